@@ -1,0 +1,1 @@
+"""A document's analysis, and what to redo after an edit."""

@@ -1,0 +1,1 @@
+"""Settings, files, notebooks, star imports, the cache and the baseline."""

@@ -1,0 +1,1 @@
+"""What names mean: scopes, resolution and flow."""

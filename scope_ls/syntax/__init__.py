@@ -1,0 +1,1 @@
+"""Text, positions, parsing and recovery."""
