@@ -1,0 +1,1 @@
+"""Rules for legal code that is probably not what was meant."""

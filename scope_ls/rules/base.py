@@ -1,0 +1,57 @@
+"""What a rule's file is written with."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+from scope_ls.rules.findings import Finding, Fix, Related
+from scope_ls.semantics.questions import Context
+from scope_ls.syntax.source import Span
+
+Check = Callable[[Any, Context], Iterable[Finding]]
+CheckT = TypeVar("CheckT", bound=Check)
+
+
+class Rule:
+    """A rule is named after its file, whose docstring is its page in the manual.
+
+    The page is Markdown: a summary line, the reason, then `## Example` and `## Mended`, each
+    with one block of Python.
+    """
+
+    def __init__(
+        self, module: str, page: str | None, severity: str, raises: str | None, default: bool = True
+    ) -> None:
+        self.name = module.rpartition(".")[2].replace("_", "-")
+        self.page = (page or "").strip()
+        self.severity = severity
+        self.raises = raises
+        self.default = default
+        self.checks: list[tuple[type, Check]] = []
+
+    @property
+    def summary(self) -> str:
+        return self.page.partition("\n")[0]
+
+    def on(self, *types: type) -> Callable[[CheckT], CheckT]:
+        """Run a check on each lead of these types. For a type of node, the lead is its `Site`."""
+
+        def register(check: CheckT) -> CheckT:
+            self.checks += [(lead_type, check) for lead_type in types]
+            return check
+
+        return register
+
+    def finding(
+        self,
+        span: Span,
+        message: str,
+        related: Iterable[Related] = (),
+        mend: Callable[[], Iterable[Fix]] = tuple,
+        *,
+        severity: str | None = None,
+        raises: str | None = "",
+    ) -> Finding:
+        """`severity` and `raises` are the rule's unless given."""
+        raises = self.raises if raises == "" else raises
+        severity = severity or self.severity
+        return Finding(span, self.name, severity, raises, message, tuple(related), mend)

@@ -1,0 +1,1 @@
+"""Rules for what CPython refuses to compile."""

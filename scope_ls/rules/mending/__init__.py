@@ -1,0 +1,1 @@
+"""Edits that more than one rule offers."""

@@ -1,0 +1,1 @@
+"""Rules for what fails or misbehaves when it runs."""

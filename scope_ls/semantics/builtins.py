@@ -1,0 +1,56 @@
+"""The names that exist without a binding, by version and never from the running Python."""
+
+from functools import cache
+
+from scope_ls.semantics.versions import Version
+
+_ADDED = {
+    (3, 10): """
+    ArithmeticError AssertionError AttributeError BaseException BlockingIOError BrokenPipeError
+    BufferError BytesWarning ChildProcessError ConnectionAbortedError ConnectionError
+    ConnectionRefusedError ConnectionResetError DeprecationWarning EOFError Ellipsis
+    EncodingWarning EnvironmentError Exception False FileExistsError FileNotFoundError
+    FloatingPointError FutureWarning GeneratorExit IOError ImportError ImportWarning
+    IndentationError IndexError InterruptedError IsADirectoryError KeyError KeyboardInterrupt
+    LookupError MemoryError ModuleNotFoundError NameError None NotADirectoryError NotImplemented
+    NotImplementedError OSError OverflowError PendingDeprecationWarning PermissionError
+    ProcessLookupError RecursionError ReferenceError ResourceWarning RuntimeError RuntimeWarning
+    StopAsyncIteration StopIteration SyntaxError SyntaxWarning SystemError SystemExit TabError
+    TimeoutError True TypeError UnboundLocalError UnicodeDecodeError UnicodeEncodeError
+    UnicodeError UnicodeTranslateError UnicodeWarning UserWarning ValueError Warning
+    WindowsError ZeroDivisionError __build_class__ __debug__ __doc__ __import__ __loader__
+    __name__ __package__ __spec__ abs aiter all anext any ascii bin bool breakpoint bytearray
+    bytes callable chr classmethod compile complex copyright credits delattr dict dir divmod
+    enumerate eval exec exit filter float format frozenset getattr globals hasattr hash help hex
+    id input int isinstance issubclass iter len license list locals map max memoryview min next
+    object oct open ord pow print property quit range repr reversed round set setattr slice
+    sorted staticmethod str sum super tuple type vars zip
+    """,
+    (3, 11): "BaseExceptionGroup ExceptionGroup",
+    (3, 13): "PythonFinalizationError _IncompleteInputError",
+    (3, 15): "ImportCycleError __lazy_import__ frozendict sentinel",
+}
+
+BUILTIN_SINCE = {name: version for version, names in _ADDED.items() for name in names.split()}
+
+MODULE_NAMES = frozenset(
+    "__name__ __doc__ __package__ __loader__ __spec__ __file__ __cached__ __builtins__ "
+    "__annotations__".split()
+)
+PACKAGE_NAMES = frozenset({"__path__"})
+NOTEBOOK_NAMES = frozenset({"get_ipython", "display", "In", "Out", "_", "__", "___"})
+
+
+@cache
+def builtin_names(target: Version) -> frozenset[str]:
+    return frozenset(name for name, since in BUILTIN_SINCE.items() if since <= target)
+
+
+def class_body_names(target: Version, generic: bool) -> set[str]:
+    """What the compiler binds at the start of a class body."""
+    names = {"__module__", "__qualname__"}
+    if generic:
+        names.add("__type_params__")
+    if target >= (3, 13):
+        names.add("__firstlineno__")
+    return names

@@ -1,0 +1,52 @@
+"""Small questions about a tree."""
+
+import ast
+from bisect import bisect_right
+from collections.abc import Iterator
+from operator import attrgetter
+from typing import Any
+
+start_of = attrgetter("lineno", "col_offset")
+end_of = attrgetter("end_lineno", "end_col_offset")
+
+
+def last_name(node: ast.AST) -> str | None:
+    """`c` for both `c` and `a.b.c`."""
+    if type(node) is ast.Name:
+        return node.id
+    return node.attr if type(node) is ast.Attribute else None
+
+
+def dotted_name(node: ast.AST) -> str | None:
+    if type(node) is ast.Attribute:
+        base = dotted_name(node.value)
+        return base and f"{base}.{node.attr}"
+    return node.id if type(node) is ast.Name else None
+
+
+def ancestors(root: ast.AST, target: ast.AST) -> list[ast.AST]:
+    """The nodes around `target`, from its parent out to `root`. Empty if it is not there."""
+    for child in _children_at(root, start_of(target)):
+        if child is target:
+            return [root]
+        if found := ancestors(child, target):
+            found.append(root)
+            return found
+    return []
+
+
+def _children_at(node: ast.AST, start: tuple[int, int]) -> Iterator[ast.AST]:
+    line = start[0]
+    for field in node._fields:
+        value: Any = getattr(node, field, None)
+        if type(value) is not list:
+            value = (value,)
+        elif len(value) > 2 and isinstance(value[0], ast.stmt):
+            # The statement after may own it too: decorators stand above a definition's line.
+            after = bisect_right(value, start, key=start_of)
+            value = value[max(after - 1, 0) : after + 1]
+        for child in value:
+            if not isinstance(child, ast.AST) or getattr(child, "end_lineno", line) < line:
+                continue
+            if getattr(child, "lineno", line) <= line or hasattr(child, "decorator_list"):
+                yield child
