@@ -33,6 +33,7 @@ class Unit:
     """
 
     __slots__ = (
+        "blocks",
         "calls",
         "context",
         "dialect",
@@ -66,6 +67,8 @@ class Unit:
         """What to add to the lines in `node` to get the file's. Always 0 in the skeleton."""
         self.context: object = None
         """What the last walk took from the surroundings. None if a walk is due."""
+        self.blocks: dict[Scope, Any] = {}
+        """The cache of `resolve.unit_blocks`. Stale if it lacks `scope`."""
 
     def line(self, node: Any) -> int:
         line: int = node.lineno + self.offset

@@ -1,0 +1,226 @@
+"""The compiler's view of the lexical tree: its blocks, and where each keeps each name.
+
+The checker never needs this. It follows CPython's passes closely, because the corners of inlined
+comprehensions come from the order of those passes and from no simpler rule.
+"""
+
+from __future__ import annotations
+
+import ast
+
+from scope_ls.semantics import scope as s
+from scope_ls.semantics.scope import Scope
+from scope_ls.semantics.unit import Unit
+from scope_ls.semantics.versions import INLINED_COMPREHENSIONS
+from scope_ls.syntax.nodes import Broken
+
+# Storages: where a block keeps a name.
+LOCAL = "local"
+CELL = "cell"
+FREE = "free"
+IMPLICIT_GLOBAL = "implicit global"
+DECLARED_GLOBAL = "declared global"
+
+
+class Block:
+    """One scope, or all the lazy variable annotations of one body."""
+
+    __slots__ = (
+        "bound",
+        "children",
+        "free",
+        "inlined",
+        "inlined_cells",
+        "parent",
+        "scopes",
+        "storage",
+    )
+
+    def __init__(self, scope: Scope, parent: Block | None) -> None:
+        self.scopes = [scope]
+        self.parent = parent
+        self.children: list[Block] = []
+        self.inlined = is_inlined(scope)
+        self.storage: dict[str, str] = {}
+        """Includes the names of inlined comprehensions, and free names that only pass through."""
+        self.bound = set(scope.bound)
+        self.free: set[str] = set()
+        """The cells that the block needs from outside."""
+        self.inlined_cells: set[str] = set()
+
+    @property
+    def scope(self) -> Scope:
+        return self.scopes[0]
+
+    @property
+    def code(self) -> Block:
+        """The block whose code object holds this one's instructions."""
+        return self.parent.code if self.inlined and self.parent else self
+
+    def storage_of(self, name: str) -> str | None:
+        """Where the instructions of this block find the name."""
+        inner = self.storage.get(name)
+        if not self.inlined or not self.parent:
+            return inner
+        if inner and self.parent.scope.type == s.CLASS:
+            return inner
+        outer = self.parent.storage_of(name)
+        return outer if inner in (None, FREE) or (inner, outer) == (CELL, FREE) else inner
+
+
+Blocks = dict[Scope, Block]
+
+
+def unit_blocks(unit: Unit) -> Blocks:
+    """The blocks of one unit, kept until its next walk. The skeleton's ignore the functions."""
+    if unit.scope not in unit.blocks:
+        unit.blocks = _Resolver([unit]).blocks
+    return unit.blocks
+
+
+def module_blocks(units: list[Unit]) -> Blocks:
+    """The blocks of all of a module's units, skeleton first, as one tree."""
+    return _Resolver(units).blocks
+
+
+def is_inlined(scope: Scope) -> bool:
+    return (
+        scope.type == s.COMPREHENSION
+        and scope.unit.dialect.target >= INLINED_COMPREHENSIONS
+        and not (scope.parent and scope.parent.visible_class)
+    )
+
+
+def is_only_text(scope: Scope) -> bool:
+    """Whether the compiler keeps this annotation as a string."""
+    if scope.type == s.ANNOTATION:
+        return scope.unit.dialect.future_annotations
+    return scope.type == s.QUOTED
+
+
+def is_variable_annotation(scope: Scope) -> bool:
+    return scope.type == s.ANNOTATION and type(scope.node) is ast.AnnAssign
+
+
+class _Resolver:
+    def __init__(self, units: list[Unit]) -> None:
+        self.blocks: Blocks = {}
+        self.crosses_units = len(units) > 1
+        self.target = units[0].dialect.target
+        self.guessed_reads = {
+            read
+            for unit in units
+            for site in unit.sites
+            if type(site.node) is Broken
+            for read in site.node.reads
+        }
+        self._resolve(Block(units[0].scope, None))
+
+    def _resolve(self, block: Block) -> None:
+        self._adopt_children(block)
+        for name in self._names(block):
+            storage = block.storage[name] = self._decide(block, name)
+            if storage == FREE:
+                block.free.add(name)
+        wanted: set[str] = set()
+        for child in block.children:
+            self._resolve(child)
+            if child.inlined:
+                wanted |= _inline(child, block)
+            elif not is_only_text(child.scope):
+                wanted |= child.free
+        _supply_cells(block, wanted)
+
+    def _adopt_children(self, block: Block) -> None:
+        annotations = None
+        for scope in block.scopes:
+            self.blocks[scope] = block
+            for item in scope.trace:
+                if type(item) is Unit and self.crosses_units:
+                    item = item.scope
+                if type(item) is not Scope:
+                    continue
+                if not is_variable_annotation(item):
+                    block.children.append(Block(item, block))
+                elif annotations:
+                    annotations.scopes.append(item)
+                else:
+                    annotations = Block(item, block)
+                    block.children.append(annotations)
+
+    def _names(self, block: Block) -> dict[str, None]:
+        """Those that the block itself mentions, in order, and those that the compiler adds."""
+        scope = block.scope
+        if is_variable_annotation(scope) and scope.parent and scope.parent.type == s.FUNCTION:
+            return {}
+        names: dict[str, None] = {}
+        for part in block.scopes:
+            for item in part.trace:
+                if type(item) is tuple:
+                    names[item[0]] = None
+                elif type(item) is ast.Name and item not in self.guessed_reads:
+                    names[part.mangle(item.id)] = None
+                    if item.id == "super" and scope.type not in (s.MODULE, s.CLASS):
+                        names["__class__"] = None
+        names.update(dict.fromkeys(scope.bound))  # what comprehensions bind here by walrus
+        if scope.visible_class:
+            names["__classdict__"] = None
+        if scope.type == s.CLASS and getattr(scope.node, "type_params", None):
+            names["__type_params__"] = None
+            block.bound.add("__type_params__")
+        return names
+
+    def _decide(self, block: Block, name: str) -> str:
+        scope = block.scope
+        if declared := scope.declared.get(name):
+            return DECLARED_GLOBAL if declared & s.GLOBAL else FREE
+        if name in block.bound:
+            return LOCAL
+        if visible := scope.visible_class:
+            declared = visible.declared.get(name, 0)
+            if declared & s.GLOBAL:
+                return DECLARED_GLOBAL
+            if not declared and name in self.blocks[visible].bound:
+                return IMPLICIT_GLOBAL
+        return IMPLICIT_GLOBAL if scope.enclosing_owner(name).type == s.MODULE else FREE
+
+
+def _inline(comprehension: Block, block: Block) -> set[str]:
+    """Merge a comprehension's names into its parent's. Returns those that still need a cell."""
+    wanted, in_class = set(comprehension.free), block.scope.type == s.CLASS
+    for name, storage in list(comprehension.storage.items()):
+        if storage == CELL or name in comprehension.inlined_cells:
+            block.inlined_cells.add(name)
+        if in_class and storage == FREE and name in s.CLASS_CELLS:
+            storage = IMPLICIT_GLOBAL
+            wanted.discard(name)
+            del comprehension.storage[name]
+        if name not in block.storage:
+            block.storage[name] = storage
+            if name in comprehension.bound:
+                block.bound.add(name)
+        elif name in block.bound and not in_class and not _is_captured(name, comprehension):
+            wanted.discard(name)
+    return wanted
+
+
+def _is_captured(name: str, block: Block) -> bool:
+    return any(
+        _is_captured(name, child) if child.inlined else child.storage.get(name) == FREE
+        for child in block.children
+        if not is_only_text(child.scope)
+    )
+
+
+def _supply_cells(block: Block, wanted: set[str]) -> None:
+    """Turn the locals that inner blocks want into cells, and pass the other names outward."""
+    if block.scope.type == s.CLASS:
+        wanted -= s.CLASS_CELLS
+    elif block.scope.type != s.MODULE:
+        for name in wanted | block.inlined_cells:
+            if block.storage.get(name) == LOCAL:
+                block.storage[name] = CELL
+                wanted.discard(name)
+    for name in sorted(wanted):
+        block.storage.setdefault(name, FREE)
+    block.free |= wanted
