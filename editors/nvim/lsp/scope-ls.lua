@@ -1,0 +1,16 @@
+---@type vim.lsp.Config
+return {
+  cmd = { "scope-ls", "server" },
+  filetypes = { "python" },
+  root_markers = { "pyproject.toml", ".git" },
+  handlers = {
+    ["textDocument/publishDiagnostics"] = function(...)
+      require("scope-ls.diagnostics").on_publish(...)
+    end,
+  },
+  -- Settings alone would reach the server only after it has started.
+  before_init = function(params, config)
+    params.initializationOptions = vim.tbl_get(config, "settings", "scope-ls")
+      or params.initializationOptions
+  end,
+}
