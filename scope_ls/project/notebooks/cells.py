@@ -1,0 +1,179 @@
+"""Turning a cell into plain Python, line for line."""
+
+import ast
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from scope_ls.project.notebooks import magics
+from scope_ls.syntax.source import split_lines
+
+_TOKEN = re.compile(
+    r"""(?P<comment>\#.*)|(?P<long>'''|\"\"\")|(?P<short>['"])"""
+    r"|(?P<open>[(\[{])|(?P<close>[)\]}])|(?P<command>(?<![=!<>])=\s*(?=%+\w|!(?!=)))"
+)
+_STRING_REST = {quote: re.compile(rf"(?:\\.|[^\\])*?{quote}") for quote in ("'''", '"""', "'", '"')}
+_HELP = re.compile(r"[\w.*%\[\]'\"-]+\s?\?\??\s*(?:#.*)?")
+_PROMPT = re.compile(r"(?:>>>|In \[\d+\]:)(?: |$)")
+_ANY_PROMPT = re.compile(rf"{_PROMPT.pattern}| *\.\.\.:?(?: |$)")
+_CELL_MARKER = re.compile(r"# ?%%(?!\w)")
+_COMMENTED_MAGIC = re.compile(r"#(?: MAGIC |!| ?)(?=%%?(?:run|pylab|store|capture)\b)")
+_AUTOMAGIC = re.compile(
+    r"(?:autoreload|cat|cd|conda|config|cp|env|history|ll|load|load_ext|ls|lsmagic|mamba|"
+    r"matplotlib|mkdir|mv|pip|prun|pwd|pylab|reload_ext|reset|rm|rmdir|run|store|time|timeit|uv|"
+    r"who|whos)(?=$|\s+[^\s=(,])"
+)
+
+
+class Python(NamedTuple):
+    lines: tuple[str, ...]
+    binds_anything: bool
+    """A magic in the cell acts as a star import that cannot be resolved."""
+
+
+def python_of_cell(text: str, cells: list[str]) -> Python:
+    """`cells` is the whole notebook, since a variable hides a magic of its name."""
+    code = text.strip()
+    automagic = _AUTOMAGIC.match(code) if "\n" not in code else None
+    if automagic and magics.parsed(code):
+        name = rf"\b{automagic[0]}\b"
+        binding = re.compile(rf"{name}[\w ,)]*(?:=|\bin\b)|\b(?:def|class|import|as)\b.*{name}")
+        if any(binding.search(cell) for cell in cells):
+            automagic = None
+    return _translate_cell(text, automagic is not None)
+
+
+@lru_cache(maxsize=1024)  # A keystroke changes one cell.
+def _translate_cell(text: str, is_automagic: bool) -> Python:
+    lines = split_lines(text)
+    translator = _Translator(lines)
+    translator.cell(is_automagic)
+    return Python(tuple(lines), translator.binds_anything)
+
+
+def python_of_script(text: str) -> Python:
+    """A script's cells are Python files' lines: only magics, plain or commented, are replaced."""
+    lines = split_lines(text)
+    translator = _Translator(lines, is_script=True)
+    translator.statements(0)
+    return Python(tuple(lines), translator.binds_anything)
+
+
+class _Translator:
+    """Rewrites `lines` in place. Only the start of a logical line can hold a magic."""
+
+    def __init__(self, lines: list[str], is_script: bool = False) -> None:
+        self.lines = lines
+        self.is_script = is_script
+        self.binds_anything = False
+
+    def cell(self, is_automagic: bool) -> None:
+        lines = self.lines
+        first = next((index for index, line in enumerate(lines) if line.strip()), None)
+        if first is None:
+            return
+        indent = _indent(lines[first])
+        if is_automagic:
+            self._command(first, "", len(indent) - 1, f"%{lines[first].strip()}")
+            return
+        # IPython takes the first line's indentation, or the prompts of a pasted session, off all.
+        margin = _ANY_PROMPT if _PROMPT.match(lines[first]) else re.compile(re.escape(indent))
+        for index in range(first, len(lines)):
+            if match := margin.match(lines[index]):
+                lines[index] = "\f" * match.end() + lines[index][match.end() :]
+        self.statements(first)
+
+    def statements(self, index: int) -> None:
+        while index < len(self.lines):
+            line = self.lines[index]
+            code = line.lstrip(" \t\f")
+            column = len(line) - len(code)
+            if code.startswith("%%"):
+                index = self._cell_magic(index, column)
+            elif code.startswith(("%", "!", "?")) or _HELP.fullmatch(code):
+                index = self._command(index, _indent(line), column, code)
+            elif self.is_script and (comment := _COMMENTED_MAGIC.match(line)):
+                self._command(index, "", comment.end(), line[comment.end() :].rstrip("\\"))
+                index += 1
+            else:
+                index = self._python(index)
+
+    def _cell_magic(self, index: int, column: int) -> int:
+        lines, command = self.lines, self.lines[index][column:]
+        body = self._command(index, _indent(lines[index]), column, command)
+        if magics.holds_python(command) or _HELP.fullmatch(command):
+            return body
+        stop = len(lines)
+        if self.is_script:
+            stop = next((i for i in range(body, stop) if _CELL_MARKER.match(lines[i])), stop)
+        if not magics.is_known_cell_magic(command):
+            # It may run its body as Python, here or elsewhere: we can only keep from blaming.
+            tree = magics.parsed("\n".join(lines[body:stop]))
+            self.binds_anything |= bool(tree and any(type(s) is not ast.Expr for s in tree.body))
+        lines[body:stop] = [""] * (stop - body)
+        return stop
+
+    def _command(self, index: int, indent: str, column: int, command: str) -> int:
+        """Replace a magic, a shell line or a call for help. Returns the index of the next line."""
+        is_help = _HELP.fullmatch(command)
+        self.binds_anything |= not is_help and magics.binds_anything(command)
+        start = None if is_help else magics.code_start(command)
+        if start is not None:
+            self.lines[index] = magics.padding(indent, column + start) + command[start:]
+            return self._python(index)
+        statement = None if is_help else magics.assignment(indent, command, column)
+        return self._replace(index, statement or f"{indent}pass")
+
+    def _replace(self, index: int, statement: str) -> int:
+        """A command goes on while its lines end in a backslash."""
+        lines = self.lines
+        while lines[index].endswith("\\") and index + 1 < len(lines):
+            lines[index], statement = statement, ""
+            index += 1
+        lines[index] = statement
+        return index + 1
+
+    def _python(self, index: int) -> int:
+        """Pass one logical line. Returns the index of the next."""
+        lines, depth, column = self.lines, 0, 0
+        while index < len(lines):
+            token = _TOKEN.search(lines[index], column)
+            kind = token.lastgroup if token else None
+            if not token or kind == "comment":
+                goes_on = depth > 0 or (not token and lines[index].endswith("\\"))
+                index, column = index + 1, 0
+                if not goes_on:
+                    break
+            elif kind in ("long", "short"):
+                index, column = self._string(index, token)
+            elif kind == "command" and depth <= 0:
+                line, column = lines[index], token.end()
+                start = magics.code_start(line[column:])
+                if start is None:
+                    return self._replace(index, line[:column] + magics.UNKNOWN_VALUE)
+                lines[index] = line[:column] + " " * start + line[column + start :]
+            else:
+                depth += (kind == "open") - (kind == "close")
+                column = token.end()
+        return index
+
+    def _string(self, first: int, opening: re.Match[str]) -> tuple[int, int]:
+        """Pass a string. Returns the place after it."""
+        lines, quote, column = self.lines, opening[0], opening.end()
+        stop = len(lines)
+        for index in range(first, stop):
+            if rest := _STRING_REST[quote].match(lines[index], column):
+                return index, rest.end()
+            if len(quote) == 1 and not lines[index].endswith("\\"):
+                return index, len(lines[index])
+            column = 0
+        if len(quote) == 3 and not self.is_script:
+            # Left open, it would take the next cells with it. One quote is a fault of this line.
+            head = lines[first][: opening.start() + 1]
+            lines[first:stop] = [head] + [""] * (stop - first - 1)
+        return stop, 0
+
+
+def _indent(line: str) -> str:
+    """The indentation that counts: what follows the last form feed."""
+    return line[: len(line) - len(line.lstrip(" \t\f"))].rpartition("\f")[2]
