@@ -1,0 +1,169 @@
+"""`scope-ls check`."""
+
+import os
+import sys
+from argparse import Namespace
+from importlib import import_module
+
+from scope_ls.cli.arguments import configuration_from
+from scope_ls.cli.formats import Reports
+from scope_ls.cli.summary import counted, summary
+from scope_ls.cli.terminal import Palette, ProgressBar, complain, printable
+from scope_ls.project.baseline import Baseline, Entry
+from scope_ls.project.cache import Cache
+from scope_ls.project.configuration import Configuration
+from scope_ls.project.interpreters import missing_message
+from scope_ls.project.problems import Problem
+from scope_ls.project.reading import STDIN
+from scope_ls.project.reports import Outcome
+from scope_ls.project.running import check_files
+from scope_ls.project.task import Task
+from scope_ls.project.walking import File, find_files
+from scope_ls.rules.findings import SEVERITIES
+
+
+def run(arguments: Namespace) -> int:
+    if arguments.write_baseline is not None:
+        arguments.baseline = ""  # All the findings are recorded, the old ones too.
+    configuration = configuration_from(arguments)
+    task = Task(
+        configuration.overrides,
+        configuration.base,
+        configuration.python,
+        repair=arguments.fix or arguments.diff,
+        report_repaired=arguments.fix,
+        stdin_name=arguments.stdin_filename or STDIN,
+    )
+    return _Check(arguments, task, configuration).run()
+
+
+class _Check:
+    def __init__(self, arguments: Namespace, task: Task, configuration: Configuration) -> None:
+        self.arguments = arguments
+        self.task = task
+        self.configuration = configuration
+        self.files, self.problems = find_files(
+            arguments.paths or ["."], configuration, arguments.force_exclude, task.stdin_name
+        )
+        self.outcomes: dict[str, Outcome] = {}
+
+    def run(self) -> int:
+        arguments = self.arguments
+        old_baseline = self._baseline_to_write()
+        self._check()
+        if old_baseline:
+            closing_line = self._write_baseline(old_baseline)
+        else:
+            self._mend()
+            closing_line = self._print_findings()
+        sys.stdout.flush()
+        for problem in self.problems:
+            complain(problem)
+        if closing_line and (self.files or not self.problems):
+            print(printable(closing_line), file=sys.stderr)
+        if self.problems:
+            return 2
+        return int(arguments.write_baseline is None and any(map(self._fails, self.files)))
+
+    def _check(self) -> None:
+        arguments, configuration = self.arguments, self.configuration
+        for file in {file.settings.baseline: file for file in self.files}.values():
+            # A baseline that cannot be read is one problem, not one for each file.
+            configuration.baseline_for(self.task.name(file.path))
+        cache = Cache(configuration) if self.files and not arguments.no_cache else None
+        bar = ProgressBar(sys.stderr)
+        try:
+            self.outcomes = check_files(
+                self.files, self.task, configuration, cache, arguments.jobs, bar.update
+            )
+        finally:
+            bar.erase()
+        unreadable = []
+        for file in self.files:
+            outcome = self.outcomes[file.path]
+            for problem in outcome.get("problems", ()):
+                self.problems.append(f"{self._shown(file)}: {problem}")
+            if "unreadable" in outcome:
+                unreadable.append(file)
+        if unreadable:
+            target = max(file.settings.target_version for file in unreadable)
+            others = f" and {counted(len(unreadable) - 1, 'other')}" if unreadable[1:] else ""
+            self.problems.append(f"{self._shown(unreadable[0])}{others}: {missing_message(target)}")
+
+    def _mend(self) -> None:
+        if not self.task.repair:
+            return
+        from scope_ls.cli.repairs import print_diff, print_repaired
+        from scope_ls.project.fixing import write_repair
+
+        for file in self.files:
+            outcome = self.outcomes[file.path]
+            repair = outcome.get("repair")
+            if self.arguments.fix and file.path == STDIN:
+                print_repaired(repair)
+            elif repair and self.arguments.diff:
+                print_diff(self._shown(file), repair)
+            elif repair:
+                try:
+                    write_repair(file.path, repair)
+                except Problem as problem:
+                    self.problems.append(f"{self._shown(file)}: {problem}")
+                    self.outcomes[file.path] = {"problems": [str(problem)]}
+
+    def _print_findings(self) -> str:
+        """Gives the summary."""
+        arguments = self.arguments
+        if not arguments.diff:
+            by_path = {
+                self._shown(file): reports
+                for file in self.files
+                if (reports := self.outcomes[file.path].get("reports"))
+            }
+            ordered: Reports = [(path, one) for path in sorted(by_path) for one in by_path[path]]
+            # With both, standard output carries the mended program.
+            stream = sys.stderr if arguments.fix and STDIN in self.outcomes else sys.stdout
+            render = import_module(f"scope_ls.cli.formats.{arguments.format}").render
+            stream.write(render(ordered, Palette(stream)))
+        if arguments.format not in ("text", "concise"):
+            return ""
+        return summary(list(self.outcomes.values()), arguments.fix, arguments.diff)
+
+    def _baseline_to_write(self) -> Baseline | None:
+        """Read before the work, so that a mistyped name never overwrites some other file."""
+        if self.arguments.write_baseline is None:
+            return None
+        path = self.configuration.absolute(self.arguments.write_baseline)
+        try:
+            is_new = not os.path.exists(path) or not os.path.getsize(path)
+            return Baseline(path) if is_new else Baseline.read(path)
+        except Problem as problem:
+            shown = self.configuration.relative(path)
+            raise Problem(f"baseline {shown}: {problem}. Delete it to start afresh") from None
+
+    def _write_baseline(self, baseline: Baseline) -> str:
+        """What was not checked keeps its entries, unless it is gone or no longer walked."""
+        configuration = self.configuration
+        shown = configuration.relative(baseline.path)
+        walked = () if self.problems else self.arguments.paths or ["."]
+        prefixes = tuple(os.path.join(configuration.absolute(path), "") for path in walked)
+        baseline.forget(lambda path: path.startswith(prefixes) or not os.path.exists(path))
+        count = 0
+        for file in self.files:
+            outcome = self.outcomes[file.path]
+            if outcome.keys().isdisjoint(("problems", "unreadable")):
+                entries = [Entry(*report["entry"]) for report in outcome.get("reports", ())]
+                baseline.record(configuration.absolute(self.task.name(file.path)), entries)
+                count += len(entries)
+        try:
+            baseline.write()
+        except Problem as problem:
+            raise Problem(f"baseline {shown}: {problem}") from None
+        return f"Recorded {counted(count, 'finding')} in {shown}."
+
+    def _fails(self, file: File) -> bool:
+        failing = SEVERITIES[: SEVERITIES.index(file.settings.fail_on) + 1]
+        reports = self.outcomes[file.path].get("reports", ())
+        return any(report["severity"] in failing for report in reports)
+
+    def _shown(self, file: File) -> str:
+        return self.configuration.relative(self.configuration.absolute(self.task.name(file.path)))

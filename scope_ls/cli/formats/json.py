@@ -1,0 +1,37 @@
+"""One JSON array, a finding to a line."""
+
+import json
+from collections.abc import Iterable, Mapping
+
+from scope_ls.cli.formats import Reports
+from scope_ls.cli.terminal import Palette
+from scope_ls.project.reports import Report
+
+_PLACE = ("cell", "line", "column", "end_line", "end_column")
+
+
+def render(reports: Reports, palette: Palette) -> str:
+    return array(_finding(path, report) for path, report in reports)
+
+
+def array(items: Iterable[object]) -> str:
+    return "[" + ",\n ".join(map(json.dumps, items)) + "]\n"
+
+
+def _finding(path: str, report: Report) -> dict[str, object]:
+    return {
+        "path": path,
+        **_pick(report, *_PLACE, "rule", "severity", "raises", "message"),
+        "related": [
+            {"path": path, **_pick(remark, "cell", "line", "column", "message")}
+            for remark in report["related"]
+        ],
+        "fixes": [
+            {"title": fix["title"], "automatic": fix["automatic"], "edits": fix["edits"]}
+            for fix in report["fixes"]
+        ],
+    }
+
+
+def _pick(record: Mapping[str, object], *keys: str) -> dict[str, object]:
+    return {key: record[key] for key in keys if key in record}

@@ -1,0 +1,34 @@
+"""The one line that ends a check."""
+
+from collections import Counter
+
+from scope_ls.project.reports import Outcome
+from scope_ls.rules.findings import INFO, SEVERITIES
+
+
+def summary(outcomes: list[Outcome], fixed: bool, diffed: bool) -> str:
+    """Such as "Checked 12 files: 2 errors, 1 warning (1 fixable with --fix)."."""
+    reports = [report for outcome in outcomes for report in outcome.get("reports", ())]
+    severities = Counter(report["severity"] for report in reports)
+    found = [
+        f"{count} info" if severity == INFO else counted(count, severity)
+        for severity in SEVERITIES
+        if (count := severities[severity])
+    ]
+    repaired = sum(outcome["repair"]["count"] for outcome in outcomes if "repair" in outcome)
+    fixable = sum(any(fix["automatic"] for fix in report["fixes"]) for report in reports)
+    notes = {
+        f"{counted(repaired, 'fix', 'es')} {'applied' if fixed else 'to apply'}": repaired,
+        f"{fixable} fixable with --fix": fixable and not (fixed or diffed),
+    }
+    if baselined := sum(outcome.get("baselined", 0) for outcome in outcomes):
+        notes[f"{baselined} more in the baseline"] = True
+    aside = ", ".join(note for note, applies in notes.items() if applies)
+    checked = sum(outcome.keys().isdisjoint(("problems", "unreadable")) for outcome in outcomes)
+    partly = f"{checked} of " if checked < len(outcomes) else ""
+    line = f"Checked {partly}{counted(len(outcomes), 'file')}: {', '.join(found) or 'no findings'}"
+    return f"{line} ({aside})." if aside else f"{line}."
+
+
+def counted(count: int, noun: str, plural: str = "s") -> str:
+    return f"{count} {noun}{'' if count == 1 else plural}"

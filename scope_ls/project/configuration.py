@@ -1,0 +1,131 @@
+"""Which settings hold for which file. The checker, the server and the plugins all ask here."""
+
+import os
+from collections.abc import Mapping
+from functools import cache
+
+from scope_ls.project.baseline import Baseline, Entry
+from scope_ls.project.interpreters import first_version
+from scope_ls.project.paths import relative_path
+from scope_ls.project.problems import Problem
+from scope_ls.project.pyproject import PYPROJECT, read_pyproject
+from scope_ls.project.settings import ALL, DEFAULT, Settings
+from scope_ls.project.star_imports import StarImports
+from scope_ls.rules import all_rules, default_rules
+from scope_ls.semantics.options import Options
+
+
+class Configuration:
+    """The settings of every file, as they were when first asked: make a new one to read again.
+
+    `overrides` are flags or editor settings, by their names in `[tool.scope-ls]`. Relative paths,
+    there and in calls, count from `base`. Bad settings raise a `Problem`, here and in any method.
+    """
+
+    def __init__(
+        self,
+        overrides: Mapping[str, object] | None = None,
+        base: str = ".",
+        python: str | None = None,
+    ) -> None:
+        self.python = python
+        """The interpreter that the user named. A project's files never name one."""
+        self.stars = StarImports(python)
+        self.overrides = dict(overrides or {})
+        self.base = os.path.abspath(base)
+        self.fallback = Settings(self.base).updated(self.overrides, self.base)
+        """The settings where there is no pyproject.toml."""
+        self._written: dict[str, Settings] = {}
+        self._settings: dict[str, Settings] = {}
+        self._baselines: dict[str, Baseline] = {}
+
+    def absolute(self, path: str) -> str:
+        return os.path.normpath(os.path.join(self.base, path))
+
+    def relative(self, path: str) -> str:
+        """A path as it is shown: from `base`, with forward slashes."""
+        return relative_path(path, self.base)
+
+    def settings_for(self, path: str) -> Settings:
+        return self.settings_in(os.path.dirname(self.absolute(path)))
+
+    def settings_in(self, directory: str) -> Settings:
+        """For the files of a directory, which is given as an absolute path."""
+        written = self._written_in(directory)
+        if written is _UNWRITTEN:
+            return self.fallback
+        if written.root not in self._settings:
+            self._settings[written.root] = written.updated(self.overrides, self.base)
+        return self._settings[written.root]
+
+    def _written_in(self, directory: str) -> Settings:
+        """What the pyproject.toml files say. One without our table inherits the next one up's."""
+        if directory not in self._written:
+            self._written[directory] = self._read(directory)
+        return self._written[directory]
+
+    def _read(self, directory: str) -> Settings:
+        path, parent = os.path.join(directory, PYPROJECT), os.path.dirname(directory)
+        try:
+            pyproject = read_pyproject(path) if os.path.isfile(path) else None
+            if pyproject and pyproject.table is not None:
+                defaults = Settings(directory, pyproject.lowest_version or first_version())
+                return defaults.updated(pyproject.table, directory)
+        except Problem as problem:
+            raise Problem(f"{self.relative(path)}: {problem}") from None
+        above = _UNWRITTEN if parent == directory else self._written_in(parent)
+        if pyproject is None:
+            return above
+        version = pyproject.lowest_version or above.target_version
+        return above._replace(root=directory, target_version=version)
+
+    def options_for(self, path: str) -> Options:
+        """How to analyse this file, which need not exist."""
+        path = self.absolute(path)
+        settings = self.settings_for(path)
+        stem, suffix = os.path.splitext(os.path.basename(path))
+        return Options(
+            target=settings.target_version,
+            builtins=frozenset(settings.builtins),
+            never_returns=frozenset(settings.never_returns),
+            calls_at_once=frozenset(settings.calls_at_once),
+            rules=_expand(settings.select) - _expand(settings.ignored_in(path)),
+            severities=dict(settings.severity),
+            is_stub=suffix == ".pyi",
+            is_package=stem == "__init__",
+            is_notebook=suffix == ".ipynb",
+            resolve_star=self.stars.resolver(path, settings.target_version),
+        )
+
+    def is_excluded(self, path: str) -> bool:
+        """Whether `exclude` names this path or a directory that holds it."""
+        path = self.absolute(path)
+        directory, name = os.path.split(path)
+        if not name:
+            return False
+        return self.is_excluded(directory) or self.settings_in(directory).excludes(
+            path, name, os.path.isdir(path)
+        )
+
+    def baseline_for(self, path: str) -> list[Entry]:
+        """The findings that the baseline records for this file."""
+        file = self.settings_for(path).baseline
+        if file is None:
+            return []
+        if file not in self._baselines:
+            try:
+                self._baselines[file] = Baseline.read(file)
+            except Problem as problem:
+                raise Problem(f"baseline {self.relative(file)}: {problem}") from None
+        return self._baselines[file].entries_for(self.absolute(path))
+
+
+_UNWRITTEN = Settings("")
+
+
+@cache
+def _expand(names: tuple[str, ...]) -> frozenset[str]:
+    if ALL in names:
+        return frozenset(all_rules())
+    rules = frozenset(names)
+    return rules - {DEFAULT} | default_rules() if DEFAULT in rules else rules

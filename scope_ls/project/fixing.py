@@ -1,0 +1,64 @@
+"""Applying fixes: to a text, and then to its file."""
+
+import os
+import re
+from bisect import bisect_left, insort
+from collections.abc import Iterable
+
+from scope_ls.project.problems import Problem
+from scope_ls.project.reading import read_bytes
+from scope_ls.project.reports import Repair
+from scope_ls.project.writing import write_atomically
+from scope_ls.rules.findings import Edit, Fix
+
+
+def compatible_fixes(fixes: Iterable[Fix]) -> list[Fix]:
+    """Each fix that touches no earlier one. So of two alike, only the first is taken."""
+    chosen: list[Fix] = []
+    edits: list[Edit] = []
+    for fix in fixes:
+        if not any(_touches(edit, edits) for edit in fix.edits):
+            chosen.append(fix)
+            for edit in fix.edits:
+                insort(edits, edit)
+    return chosen
+
+
+def _touches(edit: Edit, chosen: list[Edit]) -> bool:
+    index = bisect_left(chosen, edit)
+    return any(
+        other.span[:2] <= edit.span[2:] and edit.span[:2] <= other.span[2:]
+        for other in chosen[max(index - 1, 0) : index + 1]
+    )
+
+
+def apply_edits(text: str, edits: Iterable[Edit]) -> str:
+    """Apply edits that do not overlap. New lines end as the line at the edit does."""
+    breaks = list(re.finditer(r"\r\n?|\n", text))
+    starts = [0, *(line_break.end() for line_break in breaks)]
+
+    def offset(line: int, column: int) -> int:
+        return starts[line - 1] + column if line <= len(starts) else len(text)
+
+    pieces, done = [], 0
+    for span, new_text in sorted(edits, key=lambda edit: edit.span):
+        line_end = breaks[min(span.line, len(breaks)) - 1][0] if breaks else "\n"
+        pieces += [text[done : offset(span.line, span.column)], new_text.replace("\n", line_end)]
+        done = offset(span.end_line, span.end_column)
+    return "".join(pieces) + text[done:]
+
+
+def write_repair(path: str, repair: Repair) -> None:
+    """Raises a `Problem`, and leaves the file alone, unless it still is as it was checked."""
+    before, after = (repair[text].encode(repair["encoding"]) for text in ("before", "after"))
+    current = read_bytes(path)
+    if current == after:  # It was also checked under another name, through a link.
+        return
+    if current != before:
+        raise Problem("not fixed: it changed while it was being checked")
+    if not os.access(path, os.W_OK):
+        raise Problem("not fixed: it is read-only")
+    try:
+        write_atomically(path, after)
+    except OSError as error:
+        raise Problem(f"not fixed: {error.strerror}") from error

@@ -1,0 +1,62 @@
+"""From a path to an analysis under the project's settings."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from scope_ls.engine.analysis import Analysis, allow_deep_recursion
+from scope_ls.project.configuration import Configuration
+from scope_ls.project.interpreters import find_newer, is_unreadable, missing_message, needs_newer
+from scope_ls.project.problems import NewerPythonFound, Problem, Unparsable
+from scope_ls.project.reading import read_text
+from scope_ls.syntax.source import Source
+
+if TYPE_CHECKING:
+    from scope_ls.project.notebooks import Notebook
+
+
+class Opened(NamedTuple):
+    analysis: Analysis
+    notebook: Notebook | None
+    """The way from the analysed text back to what the user wrote, where the two differ."""
+
+
+def open_file(path: str, configuration: Configuration) -> Opened:
+    """For a command. Raises a `Problem` that names the file, or `NewerPythonFound`."""
+    configuration.settings_for(path)  # A problem with the settings names their file, not this one.
+    try:
+        opened = open_text(read_text(path), path, configuration)
+        module = opened.analysis.module
+        target = module.options.target
+        if needs_newer(module) and (interpreter := find_newer(target, configuration.python)):
+            raise NewerPythonFound(interpreter)
+        if is_unreadable(module):
+            raise Problem(missing_message(target))
+    except Problem as problem:
+        raise Problem(f"{configuration.relative(path)}: {problem}") from problem
+    return opened
+
+
+def open_text(text: str, path: str, configuration: Configuration) -> Opened:
+    """Analyse a file's text. Raises `Unparsable` for a notebook that is not one."""
+    allow_deep_recursion()
+    options = configuration.options_for(path)
+    notebook = _notebook(text) if options.is_notebook else _script_with_magics(text)
+    return Opened(Analysis.of(notebook.text if notebook else text, options), notebook)
+
+
+def _notebook(text: str) -> Notebook:
+    from scope_ls.project.notebooks import Notebook, NotebookError
+
+    try:
+        return Notebook.read(text)
+    except NotebookError as error:
+        raise Unparsable(error.finding.message, error.finding.span) from error
+
+
+def _script_with_magics(text: str) -> Notebook | None:
+    if "%%" not in text or not Source(text).has_cells:
+        return None
+    from scope_ls.project.notebooks import Notebook
+
+    return Notebook.of_script(text)

@@ -1,0 +1,70 @@
+"""Bytes from disk, and a program's text from its bytes."""
+
+import os
+import re
+from functools import cache
+from importlib.util import source_hash
+
+from scope_ls.project.problems import Problem, Unparsable
+from scope_ls.syntax.source import Span, split_lines
+
+SIZE_LIMIT = 16 * 1024 * 1024
+STDIN = "-"
+
+_LINE = rb"[^\r\n]*(?:\r\n?|\n)?"
+
+
+def read_bytes(path: str) -> bytes:
+    """Read a file or `STDIN`. A `Problem` gives the cause, and leaves naming the file."""
+    return _read_stdin() if path == STDIN else _read(path)
+
+
+@cache
+def _read_stdin() -> bytes:
+    """Kept, because a newer interpreter may have to be given it again."""
+    return _read(0)
+
+
+def _read(file: str | int) -> bytes:
+    try:
+        with open(file, "rb", closefd=isinstance(file, str)) as stream:
+            size = os.fstat(stream.fileno()).st_size
+            if size <= SIZE_LIMIT:
+                # A pipe has no size, and may have no end.
+                data = stream.read(-1 if size else SIZE_LIMIT + 1)
+                if len(data) <= SIZE_LIMIT:
+                    return data
+    except OSError as error:
+        raise Problem(f"cannot be read: {error.strerror}") from error
+    raise Problem(f"too large: the size limit is {SIZE_LIMIT >> 20} MiB")
+
+
+def digest(data: bytes) -> str:
+    """CPython's own test of whether a source has changed. `hashlib` would load OpenSSL."""
+    return source_hash(data).hex()
+
+
+def decode(data: bytes) -> tuple[str, str]:
+    """The text, with its own line ends and no BOM, and the encoding that gives the bytes back."""
+    from tokenize import detect_encoding
+
+    # Unlike the compiler, `tokenize` wants the first lines in UTF-8 and ended by a line feed.
+    lines = (line[0].decode(errors="ignore").encode() for line in re.finditer(_LINE, data))
+    try:
+        encoding = detect_encoding(lines.__next__)[0]
+        return data.decode(encoding), encoding
+    except UnicodeDecodeError as error:
+        before = split_lines(error.object[: error.start].decode(error.encoding, "replace"))
+        line, column = len(before), len(before[-1])
+        raise Unparsable(
+            f"cannot decode byte 0x{error.object[error.start]:02x} as {encoding}: "
+            "save the file as UTF-8, or declare its encoding in a coding line",
+            Span(line, column, line, column + 1),
+        ) from error
+    except (SyntaxError, LookupError, UnicodeError) as error:
+        raise Unparsable(f"cannot decode the file: {error}", Span(1, 0, 1, 0)) from error
+
+
+def read_text(path: str) -> str:
+    """A program's text, or a `Problem`."""
+    return decode(read_bytes(path))[0]

@@ -1,0 +1,69 @@
+"""What checking a file gives, as plain JSON: it crosses from workers and lies in the cache."""
+
+from typing import NotRequired, TypedDict
+
+
+class Place(TypedDict):
+    """Lines and columns count from 1. In a notebook, lines count within the cell."""
+
+    cell: NotRequired[int]
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+
+
+class Remark(Place):
+    message: str
+    excerpt: str
+    """The text of the first line, or of the part of it that starts at `excerpt_column`."""
+    excerpt_column: int
+
+
+class EditReport(Place):
+    text: str
+
+
+class FixReport(TypedDict):
+    title: str
+    automatic: bool
+    edits: list[EditReport]
+
+
+class Report(Remark):
+    """One finding."""
+
+    rule: str
+    severity: str
+    raises: str | None
+    related: list[Remark]
+    fixes: list[FixReport]
+    entry: list[str]
+    """The fields of its `Entry` in a baseline."""
+
+
+class Repair(TypedDict):
+    """A file with its automatic fixes applied."""
+
+    before: str
+    after: str
+    encoding: str
+    count: int
+
+
+class Outcome(TypedDict, total=False):
+    """Of one file."""
+
+    reports: list[Report]
+    baselined: int
+    problems: list[str]
+    """Why the file was not checked, or not fully."""
+    repair: Repair
+    digest: str
+    """Of the bytes that were checked."""
+    dependencies: list[str]
+    """The paths that its star imports rest on."""
+    needs_newer: bool
+    """It does not parse, and its target is newer than the running Python."""
+    unreadable: bool
+    """And what does not parse looks like newer syntax, so there are no reports."""

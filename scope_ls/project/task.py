@@ -1,0 +1,26 @@
+"""What a run asks of each file."""
+
+from typing import NamedTuple
+
+from scope_ls.project.configuration import Configuration
+from scope_ls.project.reading import STDIN
+
+
+class Task(NamedTuple):
+    """Plain JSON, so that a new process can be given it."""
+
+    overrides: dict[str, object]
+    base: str
+    python: str | None
+    repair: bool = False
+    """Work out the text with the automatic fixes applied."""
+    report_repaired: bool = False
+    """Report on that text, not on the file's."""
+    stdin_name: str = STDIN
+
+    def configuration(self) -> Configuration:
+        return Configuration(self.overrides, self.base, self.python)
+
+    def name(self, path: str) -> str:
+        """The path that settles a file's settings and is shown for it."""
+        return self.stdin_name if path == STDIN else path

@@ -1,0 +1,183 @@
+"""Finding the files to check."""
+
+import os
+import stat
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import NamedTuple
+
+from scope_ls.project.configuration import Configuration
+from scope_ls.project.patterns import Patterns
+from scope_ls.project.problems import Problem
+from scope_ls.project.pyproject import PYPROJECT
+from scope_ls.project.reading import STDIN, read_bytes
+from scope_ls.project.settings import Settings
+
+_SUFFIXES = (".py", ".pyi", ".pyw", ".ipynb")
+_NEVER_ENTERED = frozenset(
+    [
+        ".bzr",
+        ".direnv",
+        ".eggs",
+        ".git",
+        ".hg",
+        ".ipynb_checkpoints",
+        ".mypy_cache",
+        ".nox",
+        ".pixi",
+        ".pytype",
+        ".svn",
+        ".tox",
+        ".venv",
+        "__pycache__",
+        "__pypackages__",
+        "node_modules",
+        "site-packages",
+    ]
+)
+_MARKERS = frozenset({PYPROJECT, ".git", ".gitignore", "pyvenv.cfg", "conda-meta"})
+
+
+class File(NamedTuple):
+    path: str
+    """Absolute, or `STDIN`."""
+    settings: Settings
+    status: os.stat_result | None
+    """None for a stream."""
+    origin: str
+    """The named directory that it was found under, else its own."""
+
+
+class Found(NamedTuple):
+    files: list[File]
+    problems: list[str]
+
+
+def find_files(
+    paths: Iterable[str],
+    configuration: Configuration,
+    force_exclude: bool = False,
+    stdin_name: str = STDIN,
+) -> Found:
+    """The named files and the Python files under the named directories, once each, in order.
+
+    What is named is taken whatever its suffix and, unless `force_exclude`, even if excluded.
+    """
+    walk = _Walk(configuration)
+    for path in paths:
+        name = stdin_name if path == STDIN else path
+        try:
+            if force_exclude and configuration.is_excluded(name):
+                continue
+            if path == STDIN:
+                walk.files[STDIN] = File(STDIN, configuration.settings_for(name), None, "")
+            else:
+                walk.take(configuration.absolute(path))
+        except Problem as problem:
+            walk.problems[str(problem)] = None
+    return Found([walk.files[path] for path in sorted(walk.files)], sorted(walk.problems))
+
+
+class _Walk:
+    def __init__(self, configuration: Configuration) -> None:
+        self.configuration = configuration
+        self.files: dict[str, File] = {}
+        self.problems: dict[str, None] = {}
+
+    def take(self, path: str) -> None:
+        try:
+            status = os.stat(path)
+        except OSError as error:
+            return self._cannot_read(path, error)
+        if stat.S_ISDIR(status.st_mode):
+            return self._walk(path)
+        settings = self.configuration.settings_for(path)
+        regular = status if stat.S_ISREG(status.st_mode) else None
+        self.files[path] = File(path, settings, regular, os.path.dirname(path))
+        return None
+
+    def _walk(self, top: str) -> None:
+        """Like git, we follow no link to a directory, so there are no loops."""
+        pending = [(top, self.configuration.settings_in(top), _ignores_above(top))]
+        while pending:
+            directory, settings, ignores = pending.pop()
+            try:
+                with os.scandir(directory) as listing:
+                    entries = {entry.name: entry for entry in listing}
+                if not _MARKERS.isdisjoint(entries):
+                    if ("pyvenv.cfg" in entries or "conda-meta" in entries) and directory != top:
+                        continue
+                    settings = self.configuration.settings_in(directory)
+                    ignores = _ignores_in(directory, ignores)
+            except OSError as error:
+                self._cannot_read(directory, error)
+                continue
+            except Problem as problem:
+                self.problems[str(problem)] = None
+                continue
+            for name, entry in entries.items():
+                is_directory = entry.is_dir(follow_symlinks=False)
+                if name in _NEVER_ENTERED if is_directory else not name.endswith(_SUFFIXES):
+                    continue
+                path = entry.path
+                if ignores and _is_ignored(ignores, path, name, is_directory):
+                    continue
+                if settings.exclude and settings.excludes(path, name, is_directory):
+                    continue
+                if is_directory:
+                    pending.append((path, settings, ignores))
+                else:
+                    self._take_entry(entry, settings, top)
+
+    def _take_entry(self, entry: os.DirEntry[str], settings: Settings, top: str) -> None:
+        try:
+            status = entry.stat()
+        except OSError as error:
+            # A link that leads nowhere, such as an editor's lock, holds no code.
+            if not entry.is_symlink():
+                self._cannot_read(entry.path, error)
+            return
+        if stat.S_ISREG(status.st_mode):
+            self.files[entry.path] = File(entry.path, settings, status, top)
+
+    def _cannot_read(self, path: str, error: OSError) -> None:
+        shown = self.configuration.relative(path)
+        self.problems[f"{shown}: cannot be read: {error.strerror}"] = None
+
+
+def _is_ignored(ignores: tuple[Patterns, ...], path: str, name: str, is_directory: bool) -> bool:
+    for patterns in ignores:
+        verdict = patterns.verdict(path, name, is_directory)
+        if verdict is not None:
+            return verdict
+    return False
+
+
+def _ignores_in(directory: str, above: tuple[Patterns, ...]) -> tuple[Patterns, ...]:
+    """Git's rules for the entries of a directory, strongest first."""
+    files = [".gitignore"]
+    if os.path.exists(os.path.join(directory, ".git")):
+        above, files = (), [os.path.join(".git", "info", "exclude"), *files]
+    lines: list[str] = []
+    for file in files:
+        with suppress(Problem):
+            data = read_bytes(os.path.join(directory, file))
+            lines += data.decode("utf-8-sig", "surrogateescape").splitlines()
+    patterns = Patterns(directory, lines)
+    return (patterns, *above) if patterns else above
+
+
+def _ignores_above(directory: str) -> tuple[Patterns, ...]:
+    """The rules that reach a named directory from above. None do if they ignore it outright."""
+    parent, name = os.path.split(directory)
+    if not name or not _is_in_repository(parent):
+        return ()
+    ignores = _ignores_in(parent, _ignores_above(parent))
+    return () if _is_ignored(ignores, directory, name, True) else ignores
+
+
+def _is_in_repository(directory: str) -> bool:
+    parent, name = os.path.split(directory)
+    return os.path.exists(os.path.join(directory, ".git")) or (
+        bool(name) and _is_in_repository(parent)
+    )
