@@ -5,7 +5,6 @@ import os
 import sys
 import time
 from contextlib import suppress
-from typing import Any
 
 import scope_ls
 from scope_ls.project.configuration import Configuration
@@ -17,11 +16,12 @@ from scope_ls.project.writing import write_atomically
 
 CACHE_DIRECTORY = ".scope-ls-cache"
 _MARKERS = {".gitignore": b"*\n", "CACHEDIR.TAG": b"Signature: 8a477f597d28d172789f06886806bc55\n"}
+_NEVER_KEPT = frozenset({"problems", "needs_newer", "repair"})
 _SECOND = 10**9
 # Programs can set a file's modification time, but not its change time. Windows does not give that.
 _STAMPS_TELL = sys.platform != "win32"
 
-Shard = dict[str, Any]
+Shard = dict[str, tuple[str, str | None, dict[str, str | None], Outcome]]
 """By path: the digest of its settings, its stamp, its dependencies' stamps, and its outcome."""
 
 
@@ -50,7 +50,6 @@ class Cache:
         entry = self._shard(file.origin).get(file.path)
         if entry is None:
             return None
-        outcome: Outcome
         context, stamp, dependencies, outcome = entry
         if context != self._context(file):
             return None
@@ -61,21 +60,21 @@ class Cache:
             if _digest_of(file.path) != outcome["digest"]:
                 return None
             if new_stamp is not None:
-                entry[1] = new_stamp
-                self._changed.add(file.origin)
+                self._store(file, dependencies, outcome)
         return outcome
 
     def put(self, file: File, outcome: Outcome) -> None:
-        if file.status is None or not outcome.keys().isdisjoint(
-            ("problems", "needs_newer", "repair")
-        ):
+        if file.status is None or not _NEVER_KEPT.isdisjoint(outcome):
             return
         paths = outcome.pop("dependencies", [])
         dependencies = {path: self._dependency_stamp(path) for path in paths}
         if None not in dependencies.values():
-            entry = [self._context(file), self._stamp(file.status), dependencies, outcome]
-            self._shard(file.origin)[file.path] = entry
-            self._changed.add(file.origin)
+            self._store(file, dependencies, outcome)
+
+    def _store(self, file: File, dependencies: dict[str, str | None], outcome: Outcome) -> None:
+        stamp = self._stamp(file.status) if file.status else None
+        self._shard(file.origin)[file.path] = (self._context(file), stamp, dependencies, outcome)
+        self._changed.add(file.origin)
 
     def save(self) -> None:
         """Runs at the same time each replace a whole file. One that cannot write goes without."""

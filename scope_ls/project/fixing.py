@@ -1,7 +1,6 @@
 """Applying fixes: to a text, and then to its file."""
 
 import os
-import re
 from bisect import bisect_left, insort
 from collections.abc import Iterable
 
@@ -10,6 +9,7 @@ from scope_ls.project.reading import read_bytes
 from scope_ls.project.reports import Repair
 from scope_ls.project.writing import write_atomically
 from scope_ls.rules.findings import Edit, Fix
+from scope_ls.syntax.source import Source
 
 
 def compatible_fixes(fixes: Iterable[Fix]) -> list[Fix]:
@@ -33,19 +33,11 @@ def _touches(edit: Edit, chosen: list[Edit]) -> bool:
 
 
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:
-    """Apply edits that do not overlap. New lines end as the line at the edit does."""
-    breaks = list(re.finditer(r"\r\n?|\n", text))
-    starts = [0, *(line_break.end() for line_break in breaks)]
-
-    def offset(line: int, column: int) -> int:
-        return starts[line - 1] + column if line <= len(starts) else len(text)
-
-    pieces, done = [], 0
-    for span, new_text in sorted(edits, key=lambda edit: edit.span):
-        line_end = breaks[min(span.line, len(breaks)) - 1][0] if breaks else "\n"
-        pieces += [text[done : offset(span.line, span.column)], new_text.replace("\n", line_end)]
-        done = offset(span.end_line, span.end_column)
-    return "".join(pieces) + text[done:]
+    """Apply edits that do not overlap. New lines end as the file's first line does."""
+    source = Source(text)
+    for span, new_text in sorted(edits, key=lambda edit: edit.span)[::-1]:
+        source.edit(span, new_text.replace("\n", source.newline))
+    return source.text
 
 
 def write_repair(path: str, repair: Repair) -> None:

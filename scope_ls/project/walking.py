@@ -15,25 +15,10 @@ from scope_ls.project.settings import Settings
 
 _SUFFIXES = (".py", ".pyi", ".pyw", ".ipynb")
 _NEVER_ENTERED = frozenset(
-    [
-        ".bzr",
-        ".direnv",
-        ".eggs",
-        ".git",
-        ".hg",
-        ".ipynb_checkpoints",
-        ".mypy_cache",
-        ".nox",
-        ".pixi",
-        ".pytype",
-        ".svn",
-        ".tox",
-        ".venv",
-        "__pycache__",
-        "__pypackages__",
-        "node_modules",
-        "site-packages",
-    ]
+    {".bzr", ".git", ".hg", ".svn"}
+    | {".ipynb_checkpoints", ".mypy_cache", ".pytype", "__pycache__"}
+    | {".direnv", ".eggs", ".nox", ".pixi", ".tox", ".venv"}
+    | {"__pypackages__", "node_modules", "site-packages"}
 )
 _MARKERS = frozenset({PYPROJECT, ".git", ".gitignore", "pyvenv.cfg", "conda-meta"})
 
