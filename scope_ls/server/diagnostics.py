@@ -1,0 +1,71 @@
+"""Findings as diagnostics, and their fixes as code actions."""
+
+from lsprotocol import types
+
+from scope_ls.rules.findings import ERROR, INFO, WARNING, Finding
+from scope_ls.server.files import Buffer, OpenFile
+from scope_ls.server.transport import Json
+from scope_ls.syntax.source import Span
+
+QUICK_FIX = types.CodeActionKind.QuickFix.value
+
+_SEVERITIES = {
+    ERROR: types.DiagnosticSeverity.Error.value,
+    WARNING: types.DiagnosticSeverity.Warning.value,
+    INFO: types.DiagnosticSeverity.Information.value,
+}
+
+
+def diagnostics_by_buffer(file: OpenFile, findings: list[Finding]) -> dict[Buffer, list[Json]]:
+    by_buffer: dict[Buffer, list[Json]] = {buffer: [] for buffer in file.buffers}
+    for finding in findings:
+        buffer, diagnostic = _diagnostic(file, finding)
+        by_buffer[buffer].append(diagnostic)
+    return by_buffer
+
+
+def _diagnostic(file: OpenFile, finding: Finding) -> tuple[Buffer, Json]:
+    buffer, range_ = file.locate(finding.span)
+    diagnostic: Json = {
+        "range": range_,
+        "severity": _SEVERITIES[finding.severity],
+        "code": finding.rule,
+        "source": "scope-ls",
+        "message": buffer.reword(finding.message),
+    }
+    if finding.related:
+        diagnostic["relatedInformation"] = [
+            {"location": file.location(span), "message": buffer.reword(message)}
+            for span, message in finding.related
+        ]
+    return buffer, diagnostic
+
+
+def quick_fixes(file: OpenFile, findings: list[Finding], selection: Span) -> list[Json]:
+    """For the findings that the selection touches, or else for those on its lines.
+
+    The diagnostics that the client sends along are no guide: it may have hidden some of ours.
+    """
+    on_lines = [
+        finding
+        for finding in findings
+        if finding.span.line <= selection.end_line and selection.line <= finding.span.end_line
+    ]
+    touched = [
+        finding
+        for finding in on_lines
+        if finding.span[:2] <= selection[2:] and selection[:2] <= finding.span[2:]
+    ]
+    actions: dict[tuple[str, object], Json] = {}
+    for finding in touched or on_lines:
+        buffer, diagnostic = _diagnostic(file, finding)
+        fixes = list(finding.mend())
+        for fix in fixes:
+            if edit := file.workspace_edit(fix.edits):
+                title = buffer.reword(fix.title)
+                action: Json = {"title": title, "kind": QUICK_FIX, "diagnostics": [], "edit": edit}
+                action = actions.setdefault((title, fix.edits), action)
+                action["diagnostics"].append(diagnostic)
+                # The last one only silences the finding.
+                action["isPreferred"] = fix is fixes[0] and fix is not fixes[-1]
+    return list(actions.values())
