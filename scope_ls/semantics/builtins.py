@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from scope_ls.semantics.versions import Version
+from scope_ls.semantics.versions import STATIC_CLASS_ATTRIBUTES, Version
 
 _ADDED = {
     (3, 10): """
@@ -34,11 +34,37 @@ _ADDED = {
 BUILTIN_SINCE = {name: version for version, names in _ADDED.items() for name in names.split()}
 
 MODULE_NAMES = frozenset(
-    "__name__ __doc__ __package__ __loader__ __spec__ __file__ __cached__ __builtins__ "
-    "__annotations__".split()
+    [
+        "__name__",
+        "__doc__",
+        "__package__",
+        "__loader__",
+        "__spec__",
+        "__file__",
+        "__cached__",
+        "__builtins__",
+        "__annotations__",
+    ]
 )
 PACKAGE_NAMES = frozenset({"__path__"})
-NOTEBOOK_NAMES = frozenset({"get_ipython", "display", "In", "Out", "_", "__", "___"})
+NOTEBOOK_NAMES = frozenset(
+    [
+        "get_ipython",
+        "display",
+        "In",
+        "Out",
+        "_",
+        "__",
+        "___",
+        "_i",
+        "_ii",
+        "_iii",
+        "_ih",
+        "_oh",
+        "_dh",
+        "__IPYTHON__",
+    ]
+)
 
 
 @cache
@@ -51,6 +77,6 @@ def class_body_names(target: Version, generic: bool) -> set[str]:
     names = {"__module__", "__qualname__"}
     if generic:
         names.add("__type_params__")
-    if target >= (3, 13):
+    if target >= STATIC_CLASS_ATTRIBUTES:
         names.add("__firstlineno__")
     return names

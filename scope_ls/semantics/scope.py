@@ -9,6 +9,8 @@ import ast
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from scope_ls.semantics.versions import CLASS_CELL_SINCE
+
 if TYPE_CHECKING:
     from scope_ls.semantics.unit import Unit
 
@@ -26,8 +28,9 @@ TYPE_ALIAS = "type-alias"
 QUOTED = "quoted"  # a string annotation, which the compiler never sees
 
 SEES_CLASS = frozenset({ANNOTATION, TYPE_PARAMETERS, TYPE_VARIABLE, TYPE_ALIAS, QUOTED})
+COMPREHENSIONS = frozenset({COMPREHENSION, GENERATOR})
 RUNS_IN_PLACE = frozenset({CLASS, COMPREHENSION, TYPE_PARAMETERS})
-CLASS_CELLS = frozenset({"__class__", "__classdict__"})
+CLASS_CELLS = frozenset(CLASS_CELL_SINCE)
 
 # Roles: the ways a name can occur. They are plain bits because enum flags are slow.
 READ = 0
@@ -99,6 +102,7 @@ class Scope:
     """
 
     __slots__ = (
+        "awaits",
         "bound",
         "declared",
         "evaluated",
@@ -140,6 +144,8 @@ class Scope:
         self.evaluated = True
         """False in annotations that are lazy or quoted, and under `if TYPE_CHECKING`."""
         self.yields = False
+        self.awaits = False
+        """Whether the compiler takes it for a coroutine, as it does any scope with an `await`."""
 
     def mangle(self, name: str) -> str:
         if name[:2] != "__" or not self.private or name[-2:] == "__" or "." in name:
@@ -169,7 +175,7 @@ class Scope:
         scope = self.parent or self
         while scope.parent:
             if scope.type == CLASS:
-                if name in CLASS_CELLS:
+                if name in CLASS_CELLS and CLASS_CELL_SINCE[name] <= self.unit.dialect.target:
                     return scope
             elif name in scope.declared:
                 if scope.declared[name] & GLOBAL:
@@ -184,6 +190,19 @@ class Scope:
         scope = self
         while scope.parent:
             scope = scope.parent
+        return scope
+
+    @property
+    def is_async_function(self) -> bool:
+        return self.type == FUNCTION and type(self.node) is ast.AsyncFunctionDef
+
+    @property
+    def walrus_home(self) -> Scope:
+        """The scope in which `:=` binds when it is written here."""
+        scope = self
+        if scope.type in COMPREHENSIONS:
+            while scope.parent and (scope.type in COMPREHENSIONS or scope.type == ANNOTATION):
+                scope = scope.parent
         return scope
 
     @property

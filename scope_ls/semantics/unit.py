@@ -24,6 +24,11 @@ class Site(NamedTuple):
     scope: Scope
     frame: Frame | None
 
+    @property
+    def is_compiled(self) -> bool:
+        """False in an annotation whose names are collected but for which no code is made."""
+        return self.node not in self.scope.unit.uncompiled
+
 
 class Unit:
     """The scopes of one function, or of all the code outside functions.
@@ -46,11 +51,14 @@ class Unit:
         "scopes",
         "sites",
         "source",
+        "uncompiled",
     )
     scope: Scope
     scopes: list[Scope]
     """Every scope of the unit, each before its children. An edit makes a new list."""
     sites: list[Site]
+    uncompiled: tuple[Any, ...]
+    """The nodes of the sites that are not compiled."""
     calls: list[ast.Name]
     """In the skeleton, the names that are called or used as decorators."""
     managers: list[ast.expr]

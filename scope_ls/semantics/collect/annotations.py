@@ -12,14 +12,19 @@ from scope_ls.syntax.tree import last_name
 
 def annotations(walker: Walker, owner: ast.AST, nodes: Sequence[ast.expr], runs: bool) -> None:
     """Visit the annotations of one signature or statement. Those of local variables never run."""
-    dialect = walker.unit.dialect
-    saved = None
+    unit = walker.unit
+    dialect = unit.dialect
+    saved, noted = None, len(unit.sites)
+    compiled = runs and not dialect.future_annotations
     if dialect.future_annotations or dialect.target >= LAZY_ANNOTATIONS:
+        compiled = compiled and (type(owner) is not ast.AnnAssign or bool(owner.simple))
         saved = walker.open(ANNOTATION, "__annotate__", owner, evaluated=False)
     if saved or runs:
         walker.expressions(nodes)
     else:
         walker.unevaluated(walker.expressions, nodes)
+    if not compiled and len(unit.sites) > noted:
+        unit.uncompiled += tuple(site.node for site in unit.sites[noted:])
     for node in nodes:
         if type(node) is not ast.Name:
             quoted_types(walker, node, ())

@@ -3,7 +3,10 @@
 import ast
 from typing import Any
 
+from scope_ls.semantics import versions
 from scope_ls.semantics.collect.annotations import annotations, quoted_types
+from scope_ls.semantics.collect.expressions import keywords
+from scope_ls.semantics.collect.suspects import AsyncGenerator, Generic, ScopeInAnnotation
 from scope_ls.semantics.collect.walker import Saved, Walker, visits
 from scope_ls.semantics.scope import (
     ALIAS_DEF,
@@ -13,6 +16,7 @@ from scope_ls.semantics.scope import (
     FUNCTION,
     LAMBDA,
     PARAMETER,
+    SEES_CLASS,
     TYPE_ALIAS,
     TYPE_PARAMETER,
     TYPE_PARAMETERS,
@@ -31,9 +35,22 @@ def parameter_nodes(arguments: ast.arguments) -> list[ast.arg]:
     return nodes
 
 
-def parameters(walker: Walker, arguments: ast.arguments) -> None:
-    for node in parameter_nodes(arguments):
+def _parameters(walker: Walker, arguments: ast.arguments) -> None:
+    nodes = parameter_nodes(arguments)
+    for node in nodes:
         walker.bind(node.arg, PARAMETER, node)
+    if len(walker.scope.bound) < len(nodes):
+        walker.note(arguments)
+
+
+def function_body(walker: Walker, node: FunctionNode) -> None:
+    """Visit what belongs to a function's own scope, which is open."""
+    scope = walker.scope
+    scope.awaits = type(node) is ast.AsyncFunctionDef
+    _parameters(walker, node.args)
+    walker.block(node.body)
+    if scope.yields and scope.awaits:
+        walker.note(AsyncGenerator(node))
 
 
 def _defaults(walker: Walker, arguments: ast.arguments) -> None:
@@ -58,12 +75,13 @@ def _function(walker: Walker, node: FunctionNode) -> None:
         annotated.append(node.returns)
     if annotated:
         annotations(walker, node, annotated, runs=True)
+        if node.args.vararg and type(star := node.args.vararg.annotation) is ast.Starred:
+            walker.note_if_older(versions.STAR_IN_SUBSCRIPT, "a starred annotation", star)
     if walker.unit_for:
         walker.emit(walker.unit_for(node, walker.scope, walker.evaluated))
     else:
         saved = walker.open(FUNCTION, node.name, node)
-        parameters(walker, node.args)
-        walker.block(node.body)
+        function_body(walker, node)
         walker.close(saved)
     if generic:
         walker.close(generic)
@@ -74,9 +92,11 @@ def _function(walker: Walker, node: FunctionNode) -> None:
 def _lambda(walker: Walker, node: ast.Lambda) -> None:
     if type(node) is Arrow:
         walker.note(node)
+    if walker.scope.type in SEES_CLASS:
+        walker.note(ScopeInAnnotation(node))
     _defaults(walker, node.args)
     saved = walker.open(LAMBDA, "<lambda>", node)
-    parameters(walker, node.args)
+    _parameters(walker, node.args)
     walker.expression(node.body)
     walker.close(saved)
 
@@ -86,7 +106,7 @@ def _class(walker: Walker, node: ast.ClassDef) -> None:
     _decorators(walker, node.decorator_list)
     generic = _open_type_parameters(walker, node, node.name)
     walker.expressions(node.bases)
-    walker.expressions(keyword.value for keyword in node.keywords)
+    keywords(walker, node)
     saved = walker.open(CLASS, node.name, node)
     walker.scope.private, walker.scope.mangles_only = node.name, None
     walker.block(node.body)
@@ -96,6 +116,7 @@ def _class(walker: Walker, node: ast.ClassDef) -> None:
 
 @visits("TypeAlias")
 def _type_alias(walker: Walker, node: Any) -> None:
+    walker.note_if_older(versions.TYPE_PARAMETER_LISTS, "a 'type' statement", node)
     generic = _open_type_parameters(walker, node, node.name.id)
     saved = walker.open(TYPE_ALIAS, node.name.id, node)
     walker.expression(node.value)
@@ -105,18 +126,20 @@ def _type_alias(walker: Walker, node: Any) -> None:
 
 
 def _open_type_parameters(walker: Walker, node: Any, name: str) -> Saved | None:
-    if not getattr(node, "type_params", None):
+    parameters = getattr(node, "type_params", None)
+    if not parameters:
         return None
     saved = walker.open(TYPE_PARAMETERS, f"<generic parameters of {name}>", node)
+    walker.note(Generic(node))
     if type(node) is ast.ClassDef:
         walker.scope.private = name
-        walker.scope.mangles_only = {parameter.name for parameter in node.type_params}
-    for parameter in node.type_params:
+        walker.scope.mangles_only = {parameter.name for parameter in parameters}
+    for parameter in parameters:
         walker.bind(parameter.name, TYPE_PARAMETER, parameter)
         for field in ("bound", "default_value"):
             if value := getattr(parameter, field, None):
                 lazy = walker.open(TYPE_VARIABLE, parameter.name, value)
-                walker.expression(value)
+                walker.expressions((value,))
                 quoted_types(walker, value, ())
                 walker.close(lazy)
     return saved

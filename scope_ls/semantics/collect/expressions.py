@@ -3,16 +3,25 @@
 import ast
 from typing import Any
 
+from scope_ls.semantics import versions
+from scope_ls.semantics.collect.suspects import (
+    AsyncComprehension,
+    Keywords,
+    ScopeInAnnotation,
+    Walrus,
+)
 from scope_ls.semantics.collect.walker import Walker, visits
 from scope_ls.semantics.scope import (
     COMPREHENSION,
     END_MAYBE,
     FOR_TARGET,
+    FUNCTION,
     GENERATOR,
     GLOBAL,
     MAYBE,
     MODULE,
     NONLOCAL,
+    SEES_CLASS,
     WALRUS,
 )
 
@@ -32,8 +41,17 @@ def _call(walker: Walker, node: ast.Call) -> None:
     walker.expression(callee)
     if node.args:
         walker.expressions(node.args)
-    for keyword in node.keywords:
+    if node.keywords:
+        keywords(walker, node)
+
+
+def keywords(walker: Walker, owner: ast.Call | ast.ClassDef) -> None:
+    names: set[object] = {"__debug__"}
+    for keyword in owner.keywords:
+        names.add(keyword.arg or keyword)
         walker.expression(keyword.value)
+    if len(names) <= len(owner.keywords):
+        walker.note(Keywords(owner))
 
 
 @visits(ast.BinOp)
@@ -78,7 +96,10 @@ def _conditional(walker: Walker, node: ast.IfExp) -> None:
 @visits(ast.Subscript)
 def _subscript(walker: Walker, node: ast.Subscript) -> None:
     walker.expression(node.value)
-    walker.expression(node.slice)
+    index = node.slice
+    walker.expression(index)
+    if type(index) is ast.Tuple and ast.Starred in map(type, index.elts):
+        walker.note(node)
 
 
 @visits(ast.Slice)
@@ -101,27 +122,45 @@ def _dictionary(walker: Walker, node: ast.Dict) -> None:
 
 @visits(ast.Starred)
 def _starred(walker: Walker, node: ast.Starred) -> None:
+    # Wherever a star is allowed, `Walker.expressions` takes it off.
+    walker.note(node)
     walker.expression(node.value)
 
 
-@visits(ast.JoinedStr, "TemplateStr")
-def _formatted_string(walker: Walker, node: Any) -> None:
+@visits(ast.JoinedStr)
+def _formatted_string(walker: Walker, node: ast.JoinedStr) -> None:
+    if versions.RUNNING >= versions.TOKENISED_F_STRINGS > walker.unit.dialect.target:
+        walker.note(node)
+    walker.expressions(node.values)
+
+
+@visits("TemplateStr")
+def _template_string(walker: Walker, node: Any) -> None:
+    walker.note_if_older(versions.TEMPLATE_STRINGS, "a t-string", node)
     walker.expressions(node.values)
 
 
 @visits(ast.FormattedValue, "Interpolation")
 def _formatted_value(walker: Walker, node: Any) -> None:
-    walker.expressions((node.value, node.format_spec))
+    walker.expression(node.value)
+    if node.format_spec:
+        walker.expressions(getattr(node.format_spec, "values", ()))
 
 
 @visits(ast.Await)
 def _await(walker: Walker, node: ast.Await) -> None:
+    if not walker.scope.is_async_function:
+        walker.scope.awaits = True
+        walker.note(node)
     walker.expression(node.value)
 
 
 @visits(ast.Yield, ast.YieldFrom)
 def _yield(walker: Walker, node: ast.Yield | ast.YieldFrom) -> None:
-    walker.scope.yields = True
+    scope = walker.scope
+    scope.yields = True
+    if scope.type != FUNCTION or (type(node) is ast.YieldFrom and scope.awaits):
+        walker.note(node)
     if node.value:
         walker.expression(node.value)
 
@@ -129,11 +168,12 @@ def _yield(walker: Walker, node: ast.Yield | ast.YieldFrom) -> None:
 @visits(ast.NamedExpr)
 def _walrus(walker: Walker, node: ast.NamedExpr) -> None:
     walker.expression(node.value)
-    scope = home = walker.scope
-    name = scope.mangle(node.target.id)
-    while home.type in (COMPREHENSION, GENERATOR) and home.parent:
-        home = home.parent
+    scope = walker.scope
+    if scope.type != FUNCTION or walker.iterable:
+        walker.note(Walrus(node, walker.iterable))
+    home = scope.walrus_home
     if home is not scope:
+        name = scope.mangle(node.target.id)
         is_global = home.type == MODULE or home.declared.get(name, 0) & GLOBAL
         scope.declared[name] = GLOBAL if is_global else NONLOCAL
         home.bound[name] = home.bound.get(name, 0) | WALRUS
@@ -142,14 +182,35 @@ def _walrus(walker: Walker, node: ast.NamedExpr) -> None:
 
 @visits(*_COMPREHENSION_NAMES)
 def _comprehension(walker: Walker, node: Any) -> None:
-    first = node.generators[0]
-    walker.expression(first.iter)
+    outer, first = walker.scope, node.generators[0]
+    if outer.type in SEES_CLASS:
+        walker.note(ScopeInAnnotation(node))
+    _iterable(walker, first.iter)
     scope_type = GENERATOR if type(node) is ast.GeneratorExp else COMPREHENSION
     saved = walker.open(scope_type, _COMPREHENSION_NAMES[type(node)], node)
+    scope = walker.scope
     for clause in node.generators:
         if clause is not first:
-            walker.expression(clause.iter)
+            _iterable(walker, clause.iter)
         walker.target(clause.target, FOR_TARGET)
-        walker.expressions(clause.ifs)
-    walker.expressions((node.key, node.value) if type(node) is ast.DictComp else (node.elt,))
+        if clause.ifs:
+            walker.expressions(clause.ifs)
+        if clause.is_async:
+            scope.awaits = True
+            walker.note_nesting()
+    results = (node.key, node.value) if type(node) is ast.DictComp else (node.elt,)
+    walker.expressions(results)
+    if results[-1] is None or type(results[0]) is ast.Starred:
+        form = "unpacking in a comprehension"
+        walker.note_if_older(versions.UNPACKING_COMPREHENSIONS, form, results[0])
     walker.close(saved)
+    if scope.awaits and scope_type == COMPREHENSION and not outer.is_async_function:
+        walker.note(AsyncComprehension(node))
+        if walker.unit.dialect.target >= versions.NESTED_ASYNC_COMPREHENSIONS:
+            outer.awaits = True
+
+
+def _iterable(walker: Walker, node: ast.expr) -> None:
+    outer, walker.iterable = walker.iterable, node
+    walker.expression(node)
+    walker.iterable = outer

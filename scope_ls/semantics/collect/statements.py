@@ -4,11 +4,15 @@ import ast
 from typing import Any
 
 from scope_ls.semantics import scope as s
+from scope_ls.semantics import versions
 from scope_ls.semantics.collect.annotations import annotations, quoted_types
+from scope_ls.semantics.collect.suspects import DebugName
 from scope_ls.semantics.collect.walker import Walker, visits
 from scope_ls.semantics.scope import ARM, ASSIGN, END_MAYBE, FORK, JOIN, MAYBE, STOP
 from scope_ls.syntax.nodes import BreakLevels, Broken
 from scope_ls.syntax.tree import last_name
+
+_NOT_TO_BE_LEFT = frozenset({s.IN_FINALLY, s.IN_STAR_HANDLER})
 
 
 @visits(ast.Expr)
@@ -43,6 +47,8 @@ def _annotated(walker: Walker, node: ast.AnnAssign) -> None:
             quoted_types(walker, node.value, ())
     elif node.simple or type(node.target) is not ast.Name:
         walker.target(node.target, s.BARE_ANNOTATION)
+    elif node.target.id == "__debug__":
+        walker.note(DebugName(node.target, s.BARE_ANNOTATION))
     annotations(walker, node, (node.annotation,), runs=walker.scope.type != s.FUNCTION)
 
 
@@ -54,7 +60,9 @@ def _delete(walker: Walker, node: ast.Delete) -> None:
 
 @visits(ast.Import, ast.ImportFrom)
 def _import(walker: Walker, node: ast.Import | ast.ImportFrom) -> None:
-    walker.note(node)
+    is_future = type(node) is ast.ImportFrom and node.module == "__future__"
+    if is_future or node.names[0].name == "*" or getattr(node, "is_lazy", False):
+        walker.note(node)
     for alias in node.names:
         if alias.name != "*":
             walker.bind(alias.asname or alias.name.partition(".")[0], s.IMPORT, alias)
@@ -72,7 +80,10 @@ def _declare(walker: Walker, node: ast.Global | ast.Nonlocal) -> None:
 
 @visits(ast.Return)
 def _return(walker: Walker, node: ast.Return) -> None:
-    if walker.frame:
+    frame = walker.frame
+    while frame and frame.kind not in _NOT_TO_BE_LEFT:
+        frame = frame.outer
+    if frame or walker.scope.type != s.FUNCTION:
         walker.note(node)
     if node.value:
         walker.expression(node.value)
@@ -87,7 +98,11 @@ def _raise(walker: Walker, node: ast.Raise) -> None:
 
 @visits(ast.Break, BreakLevels, ast.Continue)
 def _jump(walker: Walker, node: ast.Break | ast.Continue) -> None:
-    walker.note(node)
+    frame = walker.frame
+    while frame and frame.kind != s.IN_LOOP and frame.kind not in _NOT_TO_BE_LEFT:
+        frame = frame.outer
+    if not frame or frame.kind != s.IN_LOOP or type(node) is BreakLevels:
+        walker.note(node)
     walker.emit(STOP if type(node) is ast.Continue else s.BREAK)
 
 
@@ -131,6 +146,8 @@ def _typing_only(walker: Walker, body: list[ast.stmt]) -> None:
 
 @visits(ast.For, ast.AsyncFor)
 def _for(walker: Walker, node: ast.For | ast.AsyncFor) -> None:
+    if type(node) is ast.AsyncFor and not walker.scope.is_async_function:
+        walker.note(node)
     walker.expression(node.iter)
     walker.emit(s.LOOP)
     outer = walker.push(s.IN_LOOP, node)
@@ -158,6 +175,8 @@ def _while(walker: Walker, node: ast.While) -> None:
 
 @visits(ast.With, ast.AsyncWith)
 def _with(walker: Walker, node: ast.With | ast.AsyncWith) -> None:
+    if type(node) is ast.AsyncWith and not walker.scope.is_async_function:
+        walker.note(node)
     outer = walker.frame
     for item in node.items:
         walker.expression(item.context_expr)
@@ -181,13 +200,16 @@ def _try(walker: Walker, node: ast.Try | ast.TryStar) -> None:
     else:
         walker.block(node.body)
     walker.emit(s.FINALLY)
-    walker.frame = s.Frame(s.IN_FINALLY, node, outer)
+    walker.frame = outer
+    walker.push(s.IN_FINALLY, node)
     walker.block(node.finalbody)
     walker.frame = outer
     walker.emit(s.END_FINALLY)
 
 
 def _try_except(walker: Walker, node: ast.Try | ast.TryStar) -> None:
+    if type(node) is ast.TryStar:
+        walker.note_if_older(versions.EXCEPT_STAR, "'except*'", node.handlers[0])
     walker.emit(FORK)
     outer = walker.push(s.IN_TRY, node)
     walker.block(node.body)
@@ -198,6 +220,13 @@ def _try_except(walker: Walker, node: ast.Try | ast.TryStar) -> None:
         walker.push(s.IN_HANDLER if type(node) is ast.Try else s.IN_STAR_HANDLER, handler)
         if handler.type:
             walker.expression(handler.type)
+            if (
+                type(handler.type) is ast.Tuple
+                and versions.RUNNING >= versions.BARE_EXCEPTION_LISTS
+            ):
+                walker.note(handler)
+        elif handler is not node.handlers[-1]:
+            walker.note(handler)
         if handler.name:
             walker.bind(handler.name, s.EXCEPT_TARGET, handler)
         walker.block(handler.body)
@@ -209,6 +238,7 @@ def _try_except(walker: Walker, node: ast.Try | ast.TryStar) -> None:
 
 @visits(ast.Match)
 def _match(walker: Walker, node: ast.Match) -> None:
+    walker.note(node)
     walker.expression(node.subject)
     # The first arm is that no case matches.
     walker.emit(FORK)

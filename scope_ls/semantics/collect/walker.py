@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import ast
-from ast import Attribute, Constant, Name
+from ast import Attribute, Constant, Name, Starred
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
+from scope_ls.semantics.collect.suspects import DebugName, DeepNesting, NewSyntax
 from scope_ls.semantics.scope import (
     END_UNEVALUATED,
     TYPING_ONLY,
@@ -15,11 +16,16 @@ from scope_ls.semantics.scope import (
     Scope,
 )
 from scope_ls.semantics.unit import Site, Unit
+from scope_ls.semantics.versions import Version
 from scope_ls.syntax.nodes import FunctionNode
 
 Visit = TypeVar("Visit", bound=Callable[..., None])
 
 VISITS: dict[type, Callable[[Walker, Any], None]] = {}
+
+# A frame takes at most two of the compiler's 20 blocks, so fewer frames cannot be too many.
+_SUSPECT_DEPTH = 10
+MOST_TARGETS_BEFORE_STAR = 255
 
 
 def visits(*types: type | str) -> Callable[[Visit], Visit]:
@@ -35,12 +41,22 @@ def visits(*types: type | str) -> Callable[[Visit], Visit]:
 
 
 class Walker:
-    __slots__ = ("emit", "evaluated", "frame", "scope", "typing_only", "unit", "unit_for")
+    __slots__ = (
+        "emit",
+        "evaluated",
+        "frame",
+        "iterable",
+        "scope",
+        "typing_only",
+        "unit",
+        "unit_for",
+    )
 
     def __init__(
         self, unit: Unit, scope: Scope, unit_for: Callable[[FunctionNode, Scope, bool], Unit] | None
     ) -> None:
         unit.scope, unit.scopes, unit.sites, unit.calls, unit.managers = scope, [scope], [], [], []
+        unit.uncompiled = ()
         self.unit = unit
         self.unit_for = unit_for
         """Set in the skeleton alone."""
@@ -49,6 +65,8 @@ class Walker:
         self.frame: Frame | None = None
         self.evaluated = scope.evaluated
         self.typing_only = False
+        self.iterable: ast.expr | None = None
+        """The comprehension iterable that the walk is in, however many scopes deep."""
 
     def block(self, statements: list[ast.stmt]) -> None:
         for statement in statements:
@@ -64,36 +82,66 @@ class Walker:
             VISITS[type(node)](self, node)
 
     def expressions(self, nodes: Iterable[ast.expr | None]) -> None:
+        """Visit the elements of a sequence, where a star is allowed."""
         for node in nodes:
+            while type(node) is Attribute:
+                node = node.value
             if type(node) is Name:
                 self.emit(node)
             elif node is not None and type(node) is not Constant:
-                self.expression(node)
+                if type(node) is Starred:
+                    self.expression(node.value)
+                else:
+                    VISITS[type(node)](self, node)
 
     def target(self, node: Any, role: int) -> None:
         if type(node) is Name:
             self.bind(node.id, role, node)
+        elif type(node) is Attribute:
+            if node.attr == "__debug__":
+                self.note(DebugName(node, role))
+            self.expression(node.value)
         elif type(node) is ast.Tuple or type(node) is ast.List:
+            stars = 0
             for element in node.elts:
-                self.target(element.value if type(element) is ast.Starred else element, role)
+                if type(element) is Starred:
+                    stars, element = stars + 1, element.value
+                self.target(element, role)
+            if stars > 1 or (stars and len(node.elts) > MOST_TARGETS_BEFORE_STAR):
+                self.note(node)
+        elif type(node) is Starred:
+            self.note(node)
+            self.target(node.value, role)
         else:
             self.expression(node)
 
     def bind(self, name: str, role: int, node: ast.AST) -> None:
         if name[0] == "_":
+            if name == "__debug__":
+                self.note(DebugName(node, role))
             name = self.scope.mangle(name)
         bound = self.scope.bound
         bound[name] = bound.get(name, 0) | (TYPING_ONLY if self.typing_only else role)
         self.emit((name, role, node))
 
-    def note(self, node: ast.AST) -> None:
+    def note(self, node: object) -> None:
         """Set a node aside for the rules that watch its type."""
         self.unit.sites.append(Site(node, self.scope, self.frame))
+
+    def note_if_older(self, since: Version, form: str, node: ast.AST) -> None:
+        if self.unit.dialect.target < since:
+            self.note(NewSyntax(node, form, since))
+
+    def note_nesting(self) -> None:
+        if not any(type(site.node) is DeepNesting for site in self.unit.sites):
+            self.note(DeepNesting())
 
     def push(self, kind: str, node: ast.AST) -> Frame | None:
         """Enter a frame block. Returns the frame to restore."""
         outer = self.frame
-        self.frame = Frame(kind, node, outer)
+        self.frame = frame = Frame(kind, node, outer)
+        if outer and outer.outer and len(list(frame.outward())) == _SUSPECT_DEPTH:
+            self.note_nesting()
         return outer
 
     def open(self, scope_type: str, name: str, node: ast.AST, evaluated: bool = True) -> Saved:

@@ -1,0 +1,84 @@
+"""A type parameter that is repeated, out of order, reserved, or declared `nonlocal`.
+
+Type parameters follow the rules of ordinary ones: distinct names, and those with defaults last.
+They are constants, so inner functions may read them but not rebind them.
+
+## Example
+
+```python
+# python: 3.12
+def pair[T, T](left: T, right: T):
+    return left, right
+```
+
+## Mended
+
+```python
+# python: 3.12
+def pair[T, U](left: T, right: U):
+    return left, right
+```
+"""
+
+import ast
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from scope_ls.rules.base import Rule
+from scope_ls.rules.compiler._declarations import unopposed_nonlocals
+from scope_ls.rules.findings import ERROR, Finding, Fix, Related
+from scope_ls.rules.mending.declarations import remove_declaration
+from scope_ls.semantics import scope as s
+from scope_ls.semantics.collect.suspects import Generic
+from scope_ls.semantics.occurrences import Occurrence, bindings_of
+from scope_ls.semantics.questions import Context, View
+from scope_ls.semantics.scope import Scope
+from scope_ls.semantics.unit import Site
+
+RULE = Rule(__name__, __doc__, ERROR, "SyntaxError")
+
+
+@RULE.on(Generic)
+def check(site: Site, context: Context) -> Iterator[Finding]:
+    seen: dict[str, Any] = {}
+    defaulted, unit = None, context.unit
+    for node in site.node.owner.type_params:
+        name, span = node.name, unit.span(node)
+        if (first := seen.setdefault(site.scope.mangle(name), node)) is not node:
+            related = Related(unit.span(first), f"'{first.name}' is already a type parameter")
+            yield RULE.finding(span, f"duplicate type parameter '{name}'", [related])
+        if name == "__classdict__":
+            yield RULE.finding(span, f"reserved name '{name}' cannot be used for type parameter")
+        if getattr(node, "default_value", None):
+            defaulted = node
+        elif defaulted:
+            message = f"non-default type parameter '{name}' follows default type parameter"
+            related = Related(unit.span(defaulted), f"'{defaulted.name}' has a default")
+            yield RULE.finding(span, message, [related])
+
+
+@RULE.on(ast.Nonlocal)
+def check_nonlocal(site: Site, context: Context) -> Iterator[Finding]:
+    for declared in unopposed_nonlocals(site, context):
+        name = declared.name
+        if site.scope.enclosing_owner(name).type != s.TYPE_PARAMETERS:
+            continue
+        if parameter := context.ask(_type_parameter, site.scope, name):
+            yield RULE.finding(
+                context.unit.span(site.node),
+                f"nonlocal binding not allowed for type parameter '{name}'",
+                [Related(parameter.span, f"'{name}' is a type parameter")],
+                partial(_mend, declared),
+            )
+
+
+def _type_parameter(view: View, scope: Scope, name: str) -> Occurrence | None:
+    """A class variable of the same name on the way makes the compiler overlook the parameter."""
+    while scope.parent and (name not in scope.bound or name in scope.declared):
+        scope = scope.parent
+    return bindings_of(scope, name)[0] if scope.type == s.TYPE_PARAMETERS else None
+
+
+def _mend(declared: Occurrence) -> Iterator[Fix]:
+    yield remove_declaration(declared, automatic=declared.name not in declared.scope.bound)

@@ -1,0 +1,63 @@
+"""`return` outside a function, or with a value in an async generator.
+
+A module or class body has no caller to return to. An `async def` that yields is read with
+`async for`, which has no place for a result.
+
+## Example
+
+```python
+async def numbers():
+    yield 1
+    return 2
+```
+
+## Mended
+
+```python
+async def numbers():
+    yield 1
+    yield 2
+```
+"""
+
+import ast
+from collections.abc import Iterable, Iterator
+
+from scope_ls.rules.base import Rule
+from scope_ls.rules.findings import ERROR, Finding, Related
+from scope_ls.semantics import scope as s
+from scope_ls.semantics import versions
+from scope_ls.semantics.collect.suspects import AsyncGenerator
+from scope_ls.semantics.questions import Context
+from scope_ls.semantics.unit import Site
+
+RULE = Rule(__name__, __doc__, ERROR, "SyntaxError")
+
+
+@RULE.on(ast.Return)
+def check(site: Site, context: Context) -> Iterator[Finding]:
+    if site.scope.type != s.FUNCTION:
+        yield RULE.finding(context.unit.span(site.node), "'return' outside function")
+
+
+@RULE.on(AsyncGenerator)
+def check_async_generator(site: Site, context: Context) -> Iterator[Finding]:
+    if not site.scope.is_async_function and context.target >= versions.CHECKS_WHILE_COLLECTING:
+        return  # the compiler stops at the `await`
+    unit, function = context.unit, site.node.node
+    for node in _own_nodes(function.body):
+        if type(node) is ast.Return and node.value:
+            yields = (
+                n for n in _own_nodes(function.body) if isinstance(n, ast.Yield | ast.YieldFrom)
+            )
+            related = [Related(unit.span(each), "this makes it a generator") for each in yields]
+            yield RULE.finding(
+                unit.span(node), "'return' with value in async generator", related[:1]
+            )
+
+
+def _own_nodes(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
+    for node in nodes:
+        if not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef | ast.Lambda):
+            yield node
+            yield from _own_nodes(ast.iter_child_nodes(node))

@@ -1,0 +1,64 @@
+"""What the walk sets aside for the rules, where a node alone would not say enough.
+
+The walk makes only cheap tests. The rule decides whether there is a fault.
+"""
+
+import ast
+from typing import Any, NamedTuple
+
+from scope_ls.semantics.versions import Version
+
+
+class DebugName(NamedTuple):
+    """A binding of `__debug__`, or of an attribute of that name."""
+
+    node: Any
+    role: int
+
+
+class Keywords(NamedTuple):
+    """Arguments among which a keyword is repeated, or is `__debug__`."""
+
+    owner: ast.Call | ast.ClassDef
+
+
+class Walrus(NamedTuple):
+    node: ast.NamedExpr
+    iterable: ast.expr | None
+    """The comprehension iterable that it stands in."""
+
+
+class Generic(NamedTuple):
+    """A definition with type parameters."""
+
+    owner: Any
+
+
+class AsyncComprehension(NamedTuple):
+    """A list, set or dict comprehension that awaits, outside the body of an `async def`."""
+
+    node: ast.expr
+
+
+class AsyncGenerator(NamedTuple):
+    """A function that both yields and awaits."""
+
+    node: Any
+
+
+class ScopeInAnnotation(NamedTuple):
+    """A lambda or comprehension directly in an annotation scope."""
+
+    node: ast.expr
+
+
+class NewSyntax(NamedTuple):
+    """A form that the target cannot parse."""
+
+    node: Any
+    form: str
+    since: Version
+
+
+class DeepNesting:
+    """The unit may nest more blocks than the compiler has room for. Noted once for a unit."""
