@@ -7,11 +7,14 @@ comprehensions come from the order of those passes and from no simpler rule.
 from __future__ import annotations
 
 import ast
+from collections.abc import Iterator
+from typing import Any
 
 from scope_ls.semantics import scope as s
+from scope_ls.semantics.collection_order import in_collection_order
 from scope_ls.semantics.scope import Scope
 from scope_ls.semantics.unit import Unit
-from scope_ls.semantics.versions import INLINED_COMPREHENSIONS
+from scope_ls.semantics.versions import INLINED_COMPREHENSIONS, LAZY_ANNOTATIONS
 from scope_ls.syntax.nodes import Broken
 
 # Storages: where a block keeps a name.
@@ -21,11 +24,15 @@ FREE = "free"
 IMPLICIT_GLOBAL = "implicit global"
 DECLARED_GLOBAL = "declared global"
 
+# The set of the annotated statements that have run, which lazy annotations consult.
+CONDITIONAL_ANNOTATIONS = "__conditional_annotations__"
+
 
 class Block:
     """One scope, or all the lazy variable annotations of one body."""
 
     __slots__ = (
+        "added_cells",
         "bound",
         "children",
         "free",
@@ -47,6 +54,8 @@ class Block:
         self.free: set[str] = set()
         """The cells that the block needs from outside."""
         self.inlined_cells: set[str] = set()
+        self.added_cells: set[str] = set()
+        """The cells that the compiler adds to a class or a module, such as `__class__`."""
 
     @property
     def scope(self) -> Scope:
@@ -62,9 +71,9 @@ class Block:
         inner = self.storage.get(name)
         if not self.inlined or not self.parent:
             return inner
-        if inner and self.parent.scope.type == s.CLASS:
-            return inner
         outer = self.parent.storage_of(name)
+        if self.parent.scope.type == s.CLASS:
+            return inner or (IMPLICIT_GLOBAL if outer == LOCAL else outer)
         return outer if inner in (None, FREE) or (inner, outer) == (CELL, FREE) else inner
 
 
@@ -74,13 +83,13 @@ Blocks = dict[Scope, Block]
 def unit_blocks(unit: Unit) -> Blocks:
     """The blocks of one unit, kept until its next walk. The skeleton's ignore the functions."""
     if unit.scope not in unit.blocks:
-        unit.blocks = _Resolver([unit]).blocks
+        unit.blocks = _Resolver([unit], is_whole=False).blocks
     return unit.blocks
 
 
 def module_blocks(units: list[Unit]) -> Blocks:
     """The blocks of all of a module's units, skeleton first, as one tree."""
-    return _Resolver(units).blocks
+    return _Resolver(units, is_whole=True).blocks
 
 
 def is_inlined(scope: Scope) -> bool:
@@ -103,9 +112,9 @@ def is_variable_annotation(scope: Scope) -> bool:
 
 
 class _Resolver:
-    def __init__(self, units: list[Unit]) -> None:
+    def __init__(self, units: list[Unit], is_whole: bool) -> None:
         self.blocks: Blocks = {}
-        self.crosses_units = len(units) > 1
+        self.is_whole = is_whole
         self.target = units[0].dialect.target
         self.guessed_reads = {
             read
@@ -117,8 +126,10 @@ class _Resolver:
         self._resolve(Block(units[0].scope, None))
 
     def _resolve(self, block: Block) -> None:
-        self._adopt_children(block)
-        for name in self._names(block):
+        self.blocks.update(dict.fromkeys(block.scopes, block))
+        items = [item for scope in block.scopes for item in self._items(scope)]
+        self._adopt_children(block, items)
+        for name in self._names(block, items):
             storage = block.storage[name] = self._decide(block, name)
             if storage == FREE:
                 block.free.add(name)
@@ -131,44 +142,49 @@ class _Resolver:
                 wanted |= child.free
         _supply_cells(block, wanted)
 
-    def _adopt_children(self, block: Block) -> None:
-        annotations = None
-        for scope in block.scopes:
-            self.blocks[scope] = block
-            for item in scope.trace:
-                if type(item) is Unit and self.crosses_units:
-                    item = item.scope
-                if type(item) is not Scope:
-                    continue
-                if not is_variable_annotation(item):
-                    block.children.append(Block(item, block))
-                elif annotations:
-                    annotations.scopes.append(item)
-                else:
-                    annotations = Block(item, block)
-                    block.children.append(annotations)
+    def _items(self, scope: Scope) -> list[Any]:
+        """The trace. Sorting it takes a second walk, so we do that only where the order shows."""
+        if self.target < INLINED_COMPREHENSIONS:
+            return scope.trace
+        # The order shows in a code object's lists, and in a kind only if a name could be free.
+        if self.is_whole and is_inlined(scope):
+            return in_collection_order(scope)
+        if _is_enclosed(scope):
+            inner = [item for item in scope.trace if type(item) is Scope]
+            if len(inner) > 1 and any(map(is_inlined, inner)):
+                return in_collection_order(scope)
+        return scope.trace
 
-    def _names(self, block: Block) -> dict[str, None]:
+    def _adopt_children(self, block: Block, items: list[Any]) -> None:
+        annotations = None
+        for item in items:
+            if type(item) is Unit and self.is_whole:
+                item = item.scope
+            if type(item) is not Scope:
+                continue
+            if not is_variable_annotation(item):
+                block.children.append(Block(item, block))
+            elif annotations:
+                annotations.scopes.append(item)
+            else:
+                annotations = Block(item, block)
+                block.children.append(annotations)
+
+    def _names(self, block: Block, items: list[Any]) -> dict[str, None]:
         """Those that the block itself mentions, in order, and those that the compiler adds."""
         scope = block.scope
         if is_variable_annotation(scope) and scope.parent and scope.parent.type == s.FUNCTION:
             return {}
         names: dict[str, None] = {}
-        for part in block.scopes:
-            for item in part.trace:
-                if type(item) is tuple:
-                    names[item[0]] = None
-                elif type(item) is ast.Name and item not in self.guessed_reads:
-                    names[part.mangle(item.id)] = None
-                    if item.id == "super" and scope.type not in (s.MODULE, s.CLASS):
-                        names["__class__"] = None
+        for item in items:
+            if type(item) is tuple:
+                names[item[0]] = None
+            elif type(item) is ast.Name and item not in self.guessed_reads:
+                names[scope.mangle(item.id)] = None
+                if item.id == "super" and scope.type not in (s.MODULE, s.CLASS):
+                    names["__class__"] = None
         names.update(dict.fromkeys(scope.bound))  # what comprehensions bind here by walrus
-        if scope.visible_class:
-            names["__classdict__"] = None
-        if scope.type == s.CLASS and getattr(scope.node, "type_params", None):
-            names["__type_params__"] = None
-            block.bound.add("__type_params__")
-        return names
+        return names | dict.fromkeys(_add_implicit_names(block))
 
     def _decide(self, block: Block, name: str) -> str:
         scope = block.scope
@@ -185,6 +201,35 @@ class _Resolver:
         return IMPLICIT_GLOBAL if scope.enclosing_owner(name).type == s.MODULE else FREE
 
 
+def _add_implicit_names(block: Block) -> Iterator[str]:
+    """Note what the compiler adds to a block, and yield the names that the block then uses."""
+    scope = block.scope
+    dialect = scope.unit.dialect
+    if scope.visible_class:
+        yield "__classdict__"
+    if scope.type == s.CLASS and getattr(scope.node, "type_params", None):
+        block.bound.add("__type_params__")
+        yield "__type_params__"
+    if dialect.target < LAZY_ANNOTATIONS or scope.type not in (s.MODULE, s.CLASS):
+        return
+    inner = [part for child in block.children for part in child.scopes]
+    # A method has an annotation scope that sees the class, even if it has no annotations.
+    has_methods = scope.type == s.CLASS and any(part.type == s.FUNCTION for part in inner)
+    if has_methods and not dialect.future_annotations:
+        block.added_cells.add("__classdict__")
+    # A class body is sure to run its outermost statements, but a module can be seen half run.
+    sure = set(scope.node.body) if scope.type == s.CLASS else set()
+    if any(is_variable_annotation(part) and part.node not in sure for part in inner):
+        block.added_cells.add(CONDITIONAL_ANNOTATIONS)
+        yield CONDITIONAL_ANNOTATIONS
+
+
+def _is_enclosed(scope: Scope) -> bool:
+    """Whether a scope around this one can have cells."""
+    outer = scope.parent
+    return outer is not None and (outer.type not in (s.MODULE, s.CLASS) or _is_enclosed(outer))
+
+
 def _inline(comprehension: Block, block: Block) -> set[str]:
     """Merge a comprehension's names into its parent's. Returns those that still need a cell."""
     wanted, in_class = set(comprehension.free), block.scope.type == s.CLASS
@@ -193,7 +238,8 @@ def _inline(comprehension: Block, block: Block) -> set[str]:
             block.inlined_cells.add(name)
         if in_class and storage == FREE and name in s.CLASS_CELLS:
             storage = IMPLICIT_GLOBAL
-            wanted.discard(name)
+            if not _is_captured(name, comprehension):
+                wanted.discard(name)
             del comprehension.storage[name]
         if name not in block.storage:
             block.storage[name] = storage
@@ -215,6 +261,7 @@ def _is_captured(name: str, block: Block) -> bool:
 def _supply_cells(block: Block, wanted: set[str]) -> None:
     """Turn the locals that inner blocks want into cells, and pass the other names outward."""
     if block.scope.type == s.CLASS:
+        block.added_cells |= wanted & s.CLASS_CELLS
         wanted -= s.CLASS_CELLS
     elif block.scope.type != s.MODULE:
         for name in wanted | block.inlined_cells:
