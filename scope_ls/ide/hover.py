@@ -1,0 +1,178 @@
+"""What a name is and why, in a few plain lines. `explain` prints the same."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from scope_ls.engine.document import Document
+from scope_ls.ide.index import Mention, index_of, mention_at, normalise
+from scope_ls.ide.jumps import explain_jump
+from scope_ls.ide.variables import (
+    DECLARES,
+    Variable,
+    bindings_of_variable,
+    mentions_of,
+    variables_of,
+)
+from scope_ls.ide.wording import describe, listing
+from scope_ls.semantics import builtins
+from scope_ls.semantics import scope as s
+from scope_ls.semantics.kinds import BUILTIN, GLOBAL, instruction_of, kind_of
+from scope_ls.semantics.module import Module
+from scope_ls.semantics.occurrences import Occurrence
+from scope_ls.semantics.resolve import CELL, LOCAL, is_inlined
+from scope_ls.semantics.scope import Scope
+from scope_ls.syntax.source import Span
+
+_BINDERS = {
+    s.ASSIGN: "an assignment",
+    s.AUGMENT: "an augmented assignment",
+    s.ANNOTATED_ASSIGN: "an assignment",
+    s.BARE_ANNOTATION: "an annotation",
+    s.WALRUS: "`:=`",
+    s.DELETE: "`del`",
+    s.IMPORT: "`import`",
+    s.DEF: "`def`",
+    s.CLASS_DEF: "`class`",
+    s.PARAMETER: "a parameter",
+    s.FOR_TARGET: "`for`",
+    s.WITH_TARGET: "`with … as`",
+    s.EXCEPT_TARGET: "`except … as`",
+    s.MATCH_CAPTURE: "a `case` pattern",
+    s.TYPE_PARAMETER: "a type parameter",
+    s.ALIAS_DEF: "`type`",
+    s.GUESSED: "unfinished code",
+}
+
+_WITHOUT_INSTRUCTION = {
+    s.GLOBAL: "Here it is declared, which takes no instruction.",
+    s.NONLOCAL: "Here it is declared, which takes no instruction.",
+    s.BARE_ANNOTATION: "Here it is annotated, which gives it no value.",
+    s.PARAMETER: "Here each call stores its argument.",
+    s.GUESSED: "Here it stands in code that does not parse.",
+}
+
+
+class Hover(NamedTuple):
+    span: Span
+    lines: list[str]
+    """All that they take from the file is identifiers, each in backticks: no markup, no control."""
+
+    @property
+    def markdown(self) -> str:
+        return "\n".join([self.lines[0], "", *(f"- {line}" for line in self.lines[1:])]).rstrip()
+
+    @property
+    def plain(self) -> str:
+        return "\n".join(self.lines).replace("`", "'")
+
+
+def hover(document: Document, line: int, column: int) -> Hover | None:
+    if mention := mention_at(document, line, column):
+        return Hover(mention.span, list(_facts(document, mention)))
+    jump = explain_jump(document, line, column)
+    return Hover(*jump) if jump else None
+
+
+def _facts(document: Document, mention: Mention) -> Iterator[str]:
+    module, occurrence = document.analysis.module, mention.occurrence
+    kind, variable = kind_of(module, occurrence), Variable(occurrence.owner, occurrence.name)
+    yield f"`{mention.text}` is a {kind} {'name' if kind in (GLOBAL, BUILTIN) else 'variable'}"
+    yield _origin(document, variable, occurrence.scope)
+    yield from _route(document, occurrence, kind)
+    if variable.owner.type != s.MODULE:
+        yield from _captures(document, variable, kind)
+    yield from _hidden(document, variable)
+    if occurrence.name != normalise(mention.text):
+        yield f"Class `{occurrence.scope.private}` mangles it to `{occurrence.name}`."
+    elif occurrence.name != mention.text:
+        yield f"Python normalises it to `{occurrence.name}`."
+    yield _access(module, occurrence)
+
+
+def _origin(document: Document, variable: Variable, scope: Scope) -> str:
+    """Who owns the variable, and which lines make that so."""
+    (owner, name), module = variable, document.analysis.module
+    if bindings := bindings_of_variable(document, variable):
+        binders = {f"{_BINDERS[b.occurrence.role]} on line {b.line}": None for b in bindings}
+        return f"It belongs to {describe(owner)}, bound by {listing(list(binders))}."
+    if owner.type != s.MODULE:
+        return f"The compiler provides it for {describe(owner)}."
+    generic = bool(getattr(scope.node, "type_params", None))
+    if scope.type == s.CLASS and name in builtins.class_body_names(module.options.target, generic):
+        return f"Python sets it at the start of {describe(scope)}."
+    if name in module.starred:
+        return "It belongs to the module, bound by a star import."
+    if name in builtins.MODULE_NAMES or (module.options.is_package and name == "__path__"):
+        return "It belongs to the module, where Python sets it."
+    if module.is_builtin(name):
+        return "Nothing in the module binds it, so it comes from the builtins."
+    doubt = ", unless a star import does" if module.has_unknown_star else ""
+    return f"It is looked up in the module, where nothing binds it{doubt}."
+
+
+def _route(document: Document, occurrence: Occurrence, kind: str) -> Iterator[str]:
+    """How a use gets to its owner, where that is not the plain way."""
+    name, _, _, here = occurrence
+    owner = occurrence.owner
+    mentions = index_of(document, here.unit).by_name[name]
+    declarations = {
+        each.occurrence.scope: each for each in mentions if each.occurrence.role & DECLARES
+    }
+    scope: Scope | None = here
+    while scope and scope is not owner:
+        skipped = scope.type == s.CLASS and scope not in (here, here.visible_class)
+        if skipped and name in scope.bound:
+            yield f"The `{name}` of {describe(scope)} is not visible from the scopes within it."
+        elif not skipped and (declaration := declarations.pop(scope, None)):
+            keyword = "global" if declaration.occurrence.role == s.GLOBAL else "nonlocal"
+            yield f"It is declared `{keyword}` on line {declaration.line}."
+            declarations.clear()
+        scope = scope.parent
+    if is_inlined(here) and owner is not here and owner.type != s.MODULE:
+        yield "The comprehension is inlined, so it shares the variables around it."
+    if owner.type == s.CLASS:
+        if any(
+            each.owner is not owner for each in variables_of(document.analysis.module, occurrence)
+        ):
+            yield "While the class has no value for it, the lookup goes on to the module."
+        elif kind == GLOBAL:
+            yield "An annotation scope looks in its class before the module."
+
+
+def _captures(document: Document, variable: Variable, kind: str) -> Iterator[str]:
+    captors: dict[Scope, None] = {}
+    for mention in mentions_of(document, variable):
+        scope = mention.occurrence.scope
+        while scope is not variable.owner and is_inlined(scope) and scope.parent:
+            scope = scope.parent
+        seen_by_class = variable.owner is scope.visible_class
+        if scope is not variable.owner and scope.type != s.QUOTED and not seen_by_class:
+            captors[scope] = None
+    if captors:
+        verb = "Captured" if kind != LOCAL else "Also used"
+        yield f"{verb} by {listing([describe(scope) for scope in captors])}."
+    elif kind == CELL:
+        yield "It shares a cell with a captured namesake in an inlined comprehension."
+
+
+def _hidden(document: Document, variable: Variable) -> Iterator[str]:
+    (owner, name), module = variable, document.analysis.module
+    if owner.parent:
+        outer = Variable(owner.enclosing_owner(name), name)
+        if bindings := bindings_of_variable(document, outer):
+            yield f"It hides the `{name}` of {describe(outer.owner)}, from line {bindings[0].line}."
+            return
+    is_bound = owner.parent or module.binds(name)
+    if is_bound and name in module.builtins and name not in builtins.MODULE_NAMES:
+        yield f"It hides the builtin `{name}`."
+
+
+def _access(module: Module, occurrence: Occurrence) -> str:
+    role, instruction = occurrence.role, instruction_of(module, occurrence)
+    if instruction is None:
+        return _WITHOUT_INSTRUCTION.get(role, "Here it is named, but no instruction loads it.")
+    if role == s.AUGMENT:
+        load = instruction_of(module, occurrence._replace(role=s.READ))
+        return f"Here it is loaded and stored, with `{load}` and `{instruction}`."
+    verb = {s.READ: "loaded", s.DELETE: "deleted"}.get(role, "stored")
+    return f"Here it is {verb}, with `{instruction}`."

@@ -1,0 +1,112 @@
+"""The names of a unit by position and by spelling, kept until the unit is walked again."""
+
+import unicodedata
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+from operator import itemgetter
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from scope_ls.engine.document import Document
+from scope_ls.semantics.occurrences import Occurrence, occurrences
+from scope_ls.semantics.resolve import unit_blocks
+from scope_ls.semantics.scope import Scope
+from scope_ls.semantics.unit import Unit
+from scope_ls.syntax.source import Span
+
+
+class Mention(NamedTuple):
+    """An occurrence and its place, which counts from its node and so survives lines moving."""
+
+    occurrence: Occurrence
+    lines_down: int
+    column: int
+    end_column: int
+
+    @property
+    def line(self) -> int:
+        occurrence = self.occurrence
+        return occurrence.scope.unit.line(occurrence.node) + self.lines_down
+
+    @property
+    def span(self) -> Span:
+        line = self.line
+        return Span(line, self.column, line, self.end_column)
+
+    @property
+    def text(self) -> str:
+        return self.occurrence.scope.unit.source.line(self.line)[self.column : self.end_column]
+
+
+class UnitIndex:
+    def __init__(self, unit: Unit) -> None:
+        self.unit = unit
+        self.scopes = unit.scopes
+
+    @cached_property
+    def mentions(self) -> list[Mention]:
+        """In the order of the text."""
+        return list(dict(sorted(self._placed(), key=itemgetter(0))).values())
+
+    def _placed(self) -> Iterator[tuple[Span, Mention]]:
+        unit = self.unit
+        for scope in self.scopes:
+            for occurrence in occurrences(scope):
+                span = line, column, end_line, end_column = occurrence.span
+                text = unit.source.line(line)[column:end_column]
+                # A name in a string annotation may be split or escaped, and have no one place.
+                if line == end_line and (text == occurrence.name or _spells(text, occurrence)):
+                    down = line - unit.line(occurrence.node)
+                    yield span, Mention(occurrence, down, column, end_column)
+
+    @cached_property
+    def by_name(self) -> dict[str, list[Mention]]:
+        named: dict[str, list[Mention]] = {}
+        for mention in self.mentions:
+            named.setdefault(mention.occurrence.name, []).append(mention)
+        return named
+
+    @cached_property
+    def captures(self) -> dict[Scope, set[str]]:
+        """The scopes that take cells from outside, with the names of those cells."""
+        return {scope: block.free for scope, block in unit_blocks(self.unit).items() if block.free}
+
+    def between(self, first_line: int, last_line: int) -> list[Mention]:
+        mentions = self.mentions
+        start = bisect_left(mentions, first_line, key=_line_of)
+        return mentions[start : bisect_right(mentions, last_line, start, key=_line_of)]
+
+
+def _line_of(mention: Mention) -> int:
+    return mention.line
+
+
+def _spells(text: str, occurrence: Occurrence) -> bool:
+    return occurrence.scope.mangle(normalise(text)) == occurrence.name
+
+
+def normalise(identifier: str) -> str:
+    """As the parser does."""
+    return unicodedata.normalize("NFKC", identifier)
+
+
+# Requests come in runs about one place, so the skeleton and the last function are all we keep.
+_kept: WeakKeyDictionary[Document, dict[bool, UnitIndex]] = WeakKeyDictionary()
+
+
+def index_of(document: Document, unit: Unit) -> UnitIndex:
+    kept, is_skeleton = _kept.setdefault(document, {}), unit.scope.parent is None
+    index = kept.get(is_skeleton)
+    if index is None or index.scopes is not unit.scopes:
+        index = kept[is_skeleton] = UnitIndex(unit)
+    return index
+
+
+def mention_at(document: Document, line: int, column: int) -> Mention | None:
+    """The name under a cursor, which may also stand just after it."""
+    for unit in document.units_between(line, line):
+        for mention in index_of(document, unit).between(line, line):
+            if mention.column <= column <= mention.end_column:
+                return mention
+    return None

@@ -1,0 +1,157 @@
+"""Following a parameter into the keyword arguments of its function's calls."""
+
+import ast
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from scope_ls.engine.document import Document
+from scope_ls.ide.index import index_of
+from scope_ls.ide.rename.nodes import calls_by_callee, nodes_of
+from scope_ls.ide.rename.refusal import Obstacle, RenameRefused
+from scope_ls.ide.variables import Variable, bindings_of_variable, mentions_of
+from scope_ls.rules.findings import Edit
+from scope_ls.semantics import scope as s
+from scope_ls.semantics.module import Module
+from scope_ls.semantics.scope import Scope
+from scope_ls.semantics.unit import Unit
+from scope_ls.syntax.source import Span
+from scope_ls.syntax.tree import ancestors, last_name
+
+_CALL_BY_POSITION = frozenset({"map", "filter", "reduce", "sub", "subn", "starmap"})
+
+
+class Callers(NamedTuple):
+    holder: Variable | None
+    """The variable that the function is bound to."""
+    calls: list[tuple[Unit, ast.Call]]
+    escape_line: int | None
+    """Where the function is first used other than by being called."""
+
+
+def takes_keyword(variable: Variable) -> bool:
+    owner, name = variable
+    if not owner.bound.get(name, 0) & s.PARAMETER:
+        return False
+    arguments = owner.node.args
+    return any(owner.mangle(each.arg) == name for each in arguments.args + arguments.kwonlyargs)
+
+
+def callers_of(document: Document, function: Scope) -> Callers:
+    module, holder = document.analysis.module, _holder(function)
+    uses: list[tuple[Unit, Any]] = [(function.unit, function.node)]
+    if holder:
+        found = [mention.occurrence for mention in mentions_of(document, holder)]
+        uses = [(use.scope.unit, use.node) for use in found if use.role == s.READ]
+    calls, escapes = [], []
+    for unit in dict.fromkeys(unit for unit, _ in uses):
+        called = calls_by_callee(module, unit)
+        harmless = set(_called_by_position(module, unit))
+        for node in (node for user, node in uses if user is unit):
+            if node in called:
+                calls.append((unit, called[node]))
+            elif node not in harmless:
+                escapes.append(unit.line(node))
+    return Callers(holder, calls, min(escapes, default=None))
+
+
+def _holder(function: Scope) -> Variable | None:
+    home = function.parent
+    assert home
+    if function.type == s.FUNCTION:
+        if home.type == s.TYPE_PARAMETERS and home.parent:
+            home = home.parent
+        name = function.name
+    else:
+        match ancestors(function.unit.node, function.node):
+            case [ast.Assign([ast.Name(name)]) | ast.AnnAssign(ast.Name(name)), *_]:
+                pass
+            case _:
+                return None
+    return Variable(home.owner(home.mangle(name)), home.mangle(name))
+
+
+def _called_by_position(module: Module, unit: Unit) -> Iterator[ast.expr]:
+    for node in nodes_of(module, unit):
+        if type(node) is ast.Call:
+            yield from (keyword.value for keyword in node.keywords if keyword.arg == "key")
+            if last_name(node.func) in _CALL_BY_POSITION:
+                yield from node.args
+        else:
+            yield from getattr(node, "decorator_list", ())
+
+
+def keyword_edits(document: Document, parameter: Variable, renamed: str) -> list[Edit]:
+    """Refuses if a call may pass the parameter, or its new name, in a way that we cannot follow."""
+    if not takes_keyword(parameter):
+        return []
+    callers, name = callers_of(document, parameter.owner), parameter.name
+    rivals = bindings_of_variable(document, callers.holder) if callers.holder else []
+    rivals = [rival for rival in rivals if rival.occurrence.role & s.GIVES_VALUE]
+    edits = []
+    for unit, call in callers.calls:
+        for keyword in call.keywords:
+            line = unit.line(keyword)
+            if keyword.arg is None:
+                raise Obstacle(f"The call on line {line} may pass `{name}` through `**`.")
+            if keyword.arg == name and len(rivals) > 1:
+                raise Obstacle(
+                    f"The call on line {line} passes `{name}`, but may be of another function: "
+                    f"that name is bound on line {rivals[0].line} and on line {rivals[1].line}."
+                )
+            if keyword.arg == name:
+                edits.append(Edit(_name_span(unit, keyword), renamed))
+            elif keyword.arg == renamed:
+                raise RenameRefused(f"The call on line {line} already passes `{renamed}`.")
+    if callers.escape_line is not None:
+        _check_other_calls(document, (name, renamed), callers)
+    return edits
+
+
+def _name_span(unit: Unit, keyword: ast.keyword) -> Span:
+    line, column, _, _ = unit.span(keyword)
+    spelt = unit.source.line(line)[column:].partition("=")[0].partition("#")[0].rstrip(" \t\f\\")
+    return Span(line, column, line, column + len(spelt))
+
+
+def _check_other_calls(document: Document, names: tuple[str, str], callers: Callers) -> None:
+    """A function that is passed around may be the one behind any call that we cannot resolve."""
+    module = document.analysis.module
+    followed = {call for _, call in callers.calls}
+    for unit in module.units:
+        for node in nodes_of(module, unit):
+            if node in followed:
+                continue
+            passed = [name for name in _passed_by_name(node) if name in names]
+            if passed and not _is_other_function(document, unit, node):
+                raise Obstacle(
+                    f"The function is passed on at line {callers.escape_line}, and the "
+                    f"`{passed[0]}` on line {unit.line(node)} may be an argument for it."
+                )
+
+
+def _passed_by_name(node: ast.AST) -> list[object]:
+    if type(node) is ast.Call:
+        return [keyword.arg for keyword in node.keywords]
+    if type(node) is ast.Dict:
+        return [key.value for key in node.keys if type(key) is ast.Constant]
+    if type(node) is ast.Subscript and type(node.ctx) is ast.Store:
+        return [node.slice.value] if type(node.slice) is ast.Constant else []
+    return []
+
+
+def _is_other_function(document: Document, unit: Unit, node: ast.AST) -> bool:
+    """Whether it is a call of a builtin, or of a plain `def` that hands no keywords on."""
+    if type(node) is not ast.Call or type(node.func) is not ast.Name:
+        return False
+    line = unit.line(node.func)
+    for mention in index_of(document, unit).between(line, line):
+        if mention.occurrence.node is node.func:
+            callee = Variable(mention.occurrence.owner, mention.occurrence.name)
+            bindings = [each.occurrence for each in bindings_of_variable(document, callee)]
+            if not bindings:
+                return callee.name != "dict" and document.analysis.module.is_builtin(callee.name)
+            return all(
+                role == s.DEF and not definition.decorator_list and not definition.args.kwarg
+                for _, role, definition, _ in bindings
+            )
+    return False

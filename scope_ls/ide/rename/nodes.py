@@ -1,0 +1,24 @@
+"""The syntax that the walk for names passes over, for the few checks that need it."""
+
+import ast
+from collections.abc import Iterator
+
+from scope_ls.semantics.module import Module
+from scope_ls.semantics.unit import Unit
+
+
+def nodes_of(module: Module, unit: Unit) -> Iterator[ast.AST]:
+    """A function's body, or the skeleton with the functions' headers."""
+    pending: list[ast.AST] = list(unit.node.body)
+    while pending:
+        node = pending.pop()
+        yield node
+        children = ast.iter_child_nodes(node)
+        if node in module.functions:
+            pending += (child for child in children if not isinstance(child, ast.stmt))
+        else:
+            pending += children
+
+
+def calls_by_callee(module: Module, unit: Unit) -> dict[ast.expr, ast.Call]:
+    return {node.func: node for node in nodes_of(module, unit) if type(node) is ast.Call}

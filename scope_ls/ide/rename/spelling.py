@@ -1,0 +1,81 @@
+"""The edits that give each occurrence its new name, and keep working what shows the old one."""
+
+import ast
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from scope_ls.engine.document import Document
+from scope_ls.ide.index import Mention, normalise
+from scope_ls.ide.rename.exports import read_exports
+from scope_ls.ide.rename.nodes import nodes_of
+from scope_ls.ide.rename.refusal import Obstacle
+from scope_ls.ide.variables import Variable, mentions_of
+from scope_ls.rules.findings import Edit
+from scope_ls.semantics import scope as s
+from scope_ls.semantics.unit import Unit
+from scope_ls.syntax.source import Span
+
+_FIELD_START = re.compile(r"\{[\s(]*$")
+_SHOWS_SOURCE = re.compile(r"[\s)]*?(\s*=\s*)")
+_NOT_FOR_A_LABEL = re.compile(r"""[{}"'\\]""")
+
+
+def spelling_edits(document: Document, variable: Variable, new_name: str) -> list[Edit]:
+    mentions = mentions_of(document, variable)
+    edits = [_respell(mention, new_name) for mention in mentions]
+    nodes = {mention.occurrence.node for mention in mentions}
+    for unit in {mention.occurrence.scope.unit for mention in mentions}:
+        for node in nodes_of(document.analysis.module, unit):
+            is_field = type(node).__name__ in ("FormattedValue", "Interpolation")
+            if is_field and not nodes.isdisjoint(ast.walk(vars(node)["value"])):
+                edits += _keep_label(unit, vars(node)["value"])
+    if variable.owner.type == s.MODULE:
+        for entry in read_exports(document).of(variable.name):
+            edits.append(_respell_entry(variable, entry, normalise(new_name)))
+    return sorted(edits)
+
+
+def _respell(mention: Mention, new_name: str) -> Edit:
+    _, role, node, scope = mention.occurrence
+    if role != s.IMPORT:
+        return Edit(mention.span, new_name)
+    whole = scope.unit.span(node)
+    if node.asname:
+        is_needless = node.name == new_name and whole.line == whole.end_line
+        return Edit(whole if is_needless else mention.span, new_name)
+    # `import a.b as c` would bind the submodule, where `import a.b` binds the package.
+    alias = f", {mention.text} as {new_name}" if "." in node.name else f" as {new_name}"
+    return Edit(Span(*whole[2:], *whole[2:]), alias)
+
+
+def _respell_entry(variable: Variable, entry: ast.Constant, new_name: str) -> Edit:
+    skeleton, name = variable.owner.unit, variable.name
+    span = skeleton.span(entry)
+    start = span.column + skeleton.source.slice(span).rfind(name)
+    if span.line != span.end_line or start < span.column:
+        raise Obstacle(f"The `{name}` in `__all__` on line {span.line} is split or escaped.")
+    return Edit(Span(span.line, start, span.line, start + len(name)), new_name)
+
+
+def _keep_label(unit: Unit, value: Any) -> Iterator[Edit]:
+    """`f"{x=}"` prints its own source, so it becomes `f"x={y!r}"`."""
+    first, start, line, end = unit.span(value)
+    text = unit.source.line(line)
+    if type(value) in (ast.Tuple, ast.GeneratorExp) and text[end - 1 : end] == "=":
+        end -= 1  # Python 3.11 counts the field's own marks as the brackets of such a value.
+    sign = _SHOWS_SOURCE.match(text, end)
+    if not sign and (text[end:].strip(" \t)") or not _continues_with_sign(unit, line)):
+        return
+    opening = _FIELD_START.search(text, 0, start) if first == line else None
+    if not sign or not opening or _NOT_FOR_A_LABEL.search(text, opening.start() + 1, sign.end()):
+        raise Obstacle(f"The f-string on line {line} prints the name's spelling, with `=`.")
+    brace = opening.start()
+    yield Edit(Span(line, brace, line, brace + 1), text[brace + 1 : sign.end()] + "{")
+    conversion = "" if text[sign.end() : sign.end() + 1] in ("!", ":") else "!r"
+    yield Edit(Span(line, sign.start(1), line, sign.end(1)), conversion)
+
+
+def _continues_with_sign(unit: Unit, line: int) -> bool:
+    rest = (text.lstrip(" \t)") for text in unit.source.lines[line:])
+    return next(filter(None, rest), "").startswith("=")

@@ -1,0 +1,35 @@
+"""Phrases that hovers, hints and refusals share. Code stands in backticks."""
+
+from collections.abc import Sequence
+
+from scope_ls.semantics import scope as s
+from scope_ls.semantics.scope import Scope
+
+_LONGEST_LIST = 6
+
+_SCOPES = {
+    s.CLASS: "class `{}`",
+    s.FUNCTION: "function `{}`",
+    s.LAMBDA: "the lambda",
+    s.COMPREHENSION: "the comprehension",
+    s.GENERATOR: "the generator expression",
+    s.ANNOTATION: "the annotation",
+    s.TYPE_PARAMETERS: "the type parameter list",
+    s.TYPE_VARIABLE: "the bound or default of `{}`",
+    s.TYPE_ALIAS: "type alias `{}`",
+    s.QUOTED: "the string annotation",
+}
+
+
+def describe(scope: Scope) -> str:
+    if scope.type == s.MODULE:
+        return "the module"
+    return f"{_SCOPES[scope.type].format(scope.name)} (line {scope.unit.line(scope.node)})"
+
+
+def listing(items: Sequence[str], last: str = " and ") -> str:
+    """Such as "a, b and c". A long list is cut short."""
+    if len(items) > _LONGEST_LIST:
+        shown = _LONGEST_LIST - 1
+        return f"{', '.join(items[:shown])} and {len(items) - shown} more"
+    return last.join(filter(None, (", ".join(items[:-1]), *items[-1:])))

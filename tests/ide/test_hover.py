@@ -1,0 +1,139 @@
+import re
+
+import pytest
+
+from scope_ls.ide.hover import hover
+from scope_ls.semantics.kinds import KINDS
+from tests.ide.support import at_cursor
+
+
+def facts(text, **options):
+    return hover(*at_cursor(text, **options)).plain
+
+
+COUNTER = """
+    count = 10
+    def outer():
+        count = 0
+        def bump():
+            nonlocal count
+            $count += 1
+        return bump, lambda: count
+    """
+
+
+def test_a_whole_hover():
+    found = hover(*at_cursor(COUNTER))
+    assert found.span == (6, 8, 6, 13)
+    assert found.markdown.split("\n") == [
+        "`count` is a free variable",
+        "",
+        "- It belongs to function `outer` (line 2), bound by an assignment on line 3"
+        " and an augmented assignment on line 6.",
+        "- It is declared `nonlocal` on line 5.",
+        "- Captured by function `bump` (line 4) and the lambda (line 7).",
+        "- It hides the `count` of the module, from line 1.",
+        "- Here it is loaded and stored, with `LOAD_DEREF` and `STORE_DEREF`.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "target"),
+    [
+        ("def free($a): pass", "local", (3, 11)),
+        ("def local($a): return lambda: a", "cell", (3, 11)),
+        ("def f(a):\n def cell():\n  nonlocal $a", "free", (3, 11)),
+        ("def f():\n global $len\n len = 1", "global", (3, 11)),
+        ("$len", "builtin", (3, 11)),
+        ("def f(a): return [$a for _ in ()]", "free", (3, 11)),
+        ("def f(a): return [$a for _ in ()]", "local", (3, 12)),
+    ],
+)
+def test_the_first_line_has_one_kind(text, kind, target):
+    first = facts(text, target=target).split("\n")[0]
+    assert re.findall("|".join(KINDS), first) == [kind]
+
+
+@pytest.mark.parametrize(
+    ("text", "fact"),
+    [
+        ("def f():\n $list = 1", "It hides the builtin 'list'."),
+        ("def f(a):\n del $a", "Here it is deleted, with 'DELETE_FAST'."),
+        ("def f():\n global g\n g = 1\n$g", "the module, bound by an assignment on line 3."),
+        ("class A:\n def m(s): $__x = 1", "Class 'A' mangles it to '_A__x'."),
+        ("$ﬁ = 1", "Python normalises it to 'fi'."),
+        ("class A:\n def m(s): $__class__", "The compiler provides it for class 'A' (line 1)."),
+        ("class A:\n $__qualname__", "Python sets it at the start of class 'A'"),
+        ("class A:\n x = 1\n def m(s): $x", "The 'x' of class 'A' (line 1) is not visible"),
+        ("x = 1\nclass A:\n x = $x", "the lookup goes on to the module"),
+        ("$__file__", "where Python sets it"),
+        ("$nowhere", "where nothing binds it."),
+        ("from m import *\n$nowhere", "unless a star import does"),
+        ("class T: pass\nx: '$T'", "no instruction loads it"),
+        ("def f():\n" + " x = 1\n" * 50 + " $x = 2", "on line 6 and 46 more."),
+    ],
+)
+def test_facts(text, fact):
+    assert fact in facts(text)
+
+
+def test_underscores_do_not_turn_into_markup():
+    markdown = hover(*at_cursor("class __A__:\n def __m__(s): $__x = 1")).markdown
+    assert "_" not in re.sub("`[^`]*`", "", markdown)
+
+
+@pytest.mark.parametrize("text", ["a.b$c", "'re$turn'", "# bre$ak", "x = 1 $+ 2", "$"])
+def test_nothing_to_say(text):
+    assert hover(*at_cursor(text)) is None
+
+
+NESTED = """
+    def f(items):
+        with outer():
+            for item in items:
+                try:
+                    with a(), b():
+                        work()
+                except KeyError as error:
+                    with log():
+                        JUMP
+                finally:
+                    # tidy up
+                    close()
+            else:
+                pass
+    """
+ON_THE_WAY = (
+    "On the way, the 'with' on line 8 exits, the 'except' on line 7 unbinds 'error', "
+    "then the 'finally' block on line 10 runs."
+)
+
+
+def test_break_and_continue():
+    assert facts(NESTED.replace("JUMP", "$break")).split("\n") == [
+        "'break' leaves the 'for' loop on line 3, and goes on after line 14.",
+        "It skips the 'else' block on line 13.",
+        ON_THE_WAY,
+    ]
+    assert facts(NESTED.replace("JUMP", "continue$")).split("\n") == [
+        "'continue' starts the next pass of the 'for' loop on line 3.",
+        ON_THE_WAY,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "fact"),
+    [
+        (NESTED.replace("JUMP", "$return"), "line 10 runs, then the 'with' on line 2 exits."),
+        ("def f():\n def g():\n  if 1: $return 1", "'return' leaves function 'g' (line 2)."),
+        ("def f():\n try: pass\n finally: $return", "drops any exception"),
+        ("while 1:\n for a in b: pass\n else: $break", "the 'while' loop on line 1"),
+        ("while 1:\n def f(): $break", "'break' has no loop around it."),
+        ("class A: $return", "no function to leave"),
+        ("while 1:\n for a in b:\n  $break 2", "loop on line 2 and the 'while' loop on line 1"),
+        ("while 1:\n for a in b:\n  $break 0", "loop on line 2 and the 'while' loop on line 1"),
+        ("while 1:\n $break 2", "too few loops"),
+    ],
+)
+def test_jumps(text, fact):
+    assert fact in facts(text)

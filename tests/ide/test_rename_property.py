@@ -1,0 +1,78 @@
+"""Random renames in real modules leave the bytecode meaning the same."""
+
+import random
+import re
+import sys
+from collections import Counter
+
+import pytest
+
+from scope_ls.ide.index import index_of
+from scope_ls.ide.rename import Neighbours, RenameRefused, rename
+from scope_ls.ide.variables import mentions_of, variables_of
+from scope_ls.semantics import scope as s
+from tests.ide.bytecode import meaning
+from tests.ide.support import applied, library_text, opened
+
+PRIVATE = re.compile(r"\b__\w*[^\W_]\b")
+
+
+def rename_at_random(text, seed, rounds):
+    document, chance, outcomes = opened(text), random.Random(seed), Counter()
+    module = document.analysis.module
+    mentions = [each for unit in module.units for each in index_of(document, unit).mentions]
+    for _ in range(rounds):
+        place = chance.randrange(len(mentions))
+        mention, nearby = mentions[place], chance.choice(mentions[max(place - 40, 0) : place + 40])
+        new_name = chance.choice(["fresh_name", nearby.text, nearby.text])
+        if _bytecode_would_differ(document, mention, new_name):
+            continue
+        try:
+            edits = rename(document, mention.line, mention.column, new_name, Neighbours("m", tuple))
+        except RenameRefused:
+            outcomes["refused"] += 1
+            continue
+        outcomes["declined" if edits is None else "done"] += 1
+        if edits:
+            names = {mention.text, mention.occurrence.name, new_name}
+            same = meaning(applied(document.source.text, edits), names) == meaning(text, names)
+            assert same, f"{mention.text} at {mention.span} to {new_name}"
+    return outcomes
+
+
+def _bytecode_would_differ(document, mention, new_name):
+    """Cases that tests/ide/test_rename.py runs instead."""
+    module = document.analysis.module
+    names = {mention.occurrence.name, new_name}
+    if any(name.startswith("__") for name in names):
+        return True
+    for each in mentions_of(document, variables_of(module, mention.occurrence)[0]):
+        _, role, node, scope = each.occurrence
+        if role == s.IMPORT and "." in node.name:
+            return True
+        if role == s.CLASS_DEF and PRIVATE.search(module.source.slice(scope.unit.span(node))):
+            return True
+    # An inlined comprehension shares one slot with any variable of the same name around it.
+    return sys.version_info >= (3, 12) and any(
+        scope.type == s.COMPREHENSION and not names.isdisjoint(scope.bound)
+        for scope in module.scope.walk()
+    )
+
+
+@pytest.mark.parametrize("name", ["sched.py", "json/encoder.py", "contextlib.py", "fnmatch.py"])
+def test_renames_keep_the_meaning(name):
+    outcomes = rename_at_random(library_text(name), seed=name, rounds=60)
+    assert outcomes["done"] >= 5 and outcomes["refused"] >= 3, outcomes
+
+
+@pytest.mark.parametrize(
+    "careless",
+    [
+        "y = 1\ndef f():\n y = 2\n return y, y, lambda y: y",
+        "y = 1\ndef f():\n y = 2\n return x, y, lambda y: y",
+    ],
+)
+def test_the_oracle_sees_a_changed_meaning(careless):
+    text = "y = 1\ndef f():\n x = 2\n return x, y, lambda y: x"
+    assert meaning(careless, {"x", "y"}) != meaning(text, {"x", "y"})
+    assert meaning(text.replace("x", "z"), {"x", "z"}) == meaning(text, {"x", "z"})
