@@ -6,11 +6,15 @@ import sys
 import pytest
 
 from scope_ls.project.star_imports import StarImports
+from scope_ls.project.star_imports.library import CHANGING_NAMES
 from scope_ls.semantics.versions import RUNNING, VERSIONS
+from tests.support import tools
+
+STARS = StarImports()
 
 
 @pytest.fixture
-def project(tmp_path, monkeypatch):
+def tree(tmp_path, monkeypatch):
     """Writes files into a project that has an empty environment of its own."""
     monkeypatch.setenv("VIRTUAL_ENV", str(tmp_path / "env"))
 
@@ -27,7 +31,7 @@ def resolve(path, module, dots=0, target=RUNNING):
     return StarImports().resolver(str(path), target)(module, dots)
 
 
-def really_imported(directory, *modules):
+def really_imported(directory, *modules, python=sys.executable):
     program = """
 import json, sys
 found = {}
@@ -36,7 +40,7 @@ for module in sys.argv[1:]:
     found[module] = [name for name in namespace if name != "__builtins__"]
 print(json.dumps(found))
 """
-    command = [sys.executable, "-B", "-W", "ignore", "-c", program, *modules]
+    command = [python, "-B", "-W", "ignore", "-c", program, *modules]
     found = json.loads(subprocess.check_output(command, cwd=directory))
     return {module: set(names) for module, names in found.items()}
 
@@ -77,8 +81,8 @@ EXACT = {
 
 
 @pytest.mark.parametrize("files", EXACT.values(), ids=EXACT)
-def test_names_are_those_that_python_binds(project, files):
-    root = project(files)
+def test_names_are_those_that_python_binds(tree, files):
+    root = tree(files)
     assert resolve(root / "main.py", "m") == really_imported(root, "m")["m"]
 
 
@@ -102,17 +106,17 @@ def test_names_are_those_that_python_binds(project, files):
         "# coding: no-such\n",
     ],
 )
-def test_what_cannot_be_known_is_unresolved(project, text):
-    assert resolve(project({"m.py": text}) / "main.py", "m") is None
+def test_what_cannot_be_known_is_unresolved(tree, text):
+    assert resolve(tree({"m.py": text}) / "main.py", "m") is None
 
 
-def test_a_list_that_may_not_be_set_hides_nothing(project):
-    root = project({"m.py": "a = _b = 1\nif a:\n    __all__ = ['_b']"})
+def test_a_list_that_may_not_be_set_hides_nothing(tree):
+    root = tree({"m.py": "a = _b = 1\nif a:\n    __all__ = ['_b']"})
     assert resolve(root / "main.py", "m") == {"a", "_b"}
 
 
-def test_a_listing_decorator_adds_its_function(project):
-    root = project({"m.py": "__all__ = ['a']\n@public\ndef f(): ...\ndef g(): ..."})
+def test_a_listing_decorator_adds_its_function(tree):
+    root = tree({"m.py": "__all__ = ['a']\n@public\ndef f(): ...\ndef g(): ..."})
     assert resolve(root / "main.py", "m") == {"a", "f"}
 
 
@@ -129,37 +133,37 @@ def test_a_listing_decorator_adds_its_function(project):
         ("y.py", "m", 0, "env/lib/python3.12/site-packages/m.py"),
     ],
 )
-def test_layouts(project, importer, module, dots, file):
-    root = project({"app/__init__.py": "", "app/x/__init__.py": "", file: "found = 1"})
+def test_layouts(tree, importer, module, dots, file):
+    root = tree({"app/__init__.py": "", "app/x/__init__.py": "", file: "found = 1"})
     assert resolve(root / importer, module, dots) == {"found"}
 
 
-def test_a_module_beside_the_importer_in_a_package_is_not_an_absolute_import(project):
-    root = project({"app/__init__.py": "", "app/numpy.py": "mine = 1"})
+def test_a_module_beside_the_importer_in_a_package_is_not_an_absolute_import(tree):
+    root = tree({"app/__init__.py": "", "app/numpy.py": "mine = 1"})
     assert resolve(root / "app/y.py", "numpy") is None
 
 
-def test_a_package_sees_the_submodules_that_its_star_imports_load(project):
-    root = project({"app/__init__.py": "", "app/core.py": "__all__ = ['a']"})
+def test_a_package_sees_the_submodules_that_its_star_imports_load(tree):
+    root = tree({"app/__init__.py": "", "app/core.py": "__all__ = ['a']"})
     assert resolve(root / "app/__init__.py", "core", 1) == {"a", "core"}
 
 
-def test_an_extension_is_unresolved_even_with_a_stub(project):
-    root = project({"m.pyi": "a: int", "m.cpython-312-x86_64-linux-gnu.so": ""})
+def test_an_extension_is_unresolved_even_with_a_stub(tree):
+    root = tree({"m.pyi": "a: int", "m.cpython-312-x86_64-linux-gnu.so": ""})
     assert resolve(root / "y.py", "m") is None
     assert resolve(root / "y.pyi", "m") == {"a"}
 
 
-def test_path_files_are_read_and_never_run(project, tmp_path):
+def test_path_files_are_read_and_never_run(tree, tmp_path):
     ran = tmp_path / "ran"
     lines = f"import os; os.mkdir({str(ran)!r})\n{tmp_path / 'elsewhere'}\n"
-    project({"env/lib/python3.12/site-packages/e.pth": lines, "elsewhere/m.py": "a = 1"})
+    tree({"env/lib/python3.12/site-packages/e.pth": lines, "elsewhere/m.py": "a = 1"})
     assert resolve(tmp_path / "y.py", "m") == {"a"}
     assert not ran.exists()
 
 
-def test_the_setting_chooses_the_environment(project):
-    root = project({"chosen/bin/python": "", "chosen/lib/python3.13/site-packages/m.py": "a = 1"})
+def test_the_setting_chooses_the_environment(tree):
+    root = tree({"chosen/bin/python": "", "chosen/lib/python3.13/site-packages/m.py": "a = 1"})
     stars = StarImports(str(root / "chosen/bin/python"))
     assert stars.resolver(str(root / "y.py"), RUNNING)("m", 0) == {"a"}
 
@@ -171,8 +175,8 @@ threading time token types typing unittest xml.etree.ElementTree
 """
 
 
-def test_no_name_of_the_standard_library_is_missed(project):
-    root = project({})
+def test_no_name_of_the_standard_library_is_missed(tree):
+    root = tree({})
     resolved = set()
     for module, real in really_imported(root, *LIBRARY.split()).items():
         if (names := resolve(root / "y.py", module)) is not None:
@@ -182,13 +186,18 @@ def test_no_name_of_the_standard_library_is_missed(project):
     assert resolve(root / "y.py", "tkinter") is None
 
 
-def test_another_version_does_not_get_the_running_library(project):
-    other = next(version for version in VERSIONS.values() if version != RUNNING)
-    assert resolve(project({}) / "y.py", "typing", target=other) is None
+@pytest.mark.parametrize("version", VERSIONS)
+def test_no_name_of_another_version_s_library_is_missed(tree, version):
+    root, target = tree({}), VERSIONS[version]
+    real = really_imported(root, "asyncio", *CHANGING_NAMES, python=tools.python(version))
+    resolver = STARS.resolver(str(root / "y.py"), target)
+    for module, names in real.items():
+        assert names <= (resolver(module, 0) or names), module
+    assert "Optional" in resolver("typing", 0)
 
 
-def test_dependencies_hold_present_and_absent_files(project):
-    root = project({"m.py": "from n import *", "n.py": "a = 1", "unrelated.py": ""})
+def test_dependencies_hold_present_and_absent_files(tree):
+    root = tree({"m.py": "from n import *", "n.py": "a = 1", "unrelated.py": ""})
     resolver = StarImports().resolver(str(root / "y.py"), RUNNING)
     assert resolver.dependencies == set()
     resolver("m", 0)
@@ -197,11 +206,11 @@ def test_dependencies_hold_present_and_absent_files(project):
     assert not resolver.depends_on(str(root / "unrelated.py"))
 
 
-def test_changes_on_disk_and_in_open_documents_are_seen(project):
-    root, open_documents = project({"m.py": "a = 1"}), {}
+def test_changes_on_disk_and_in_open_documents_are_seen(tree):
+    root, open_documents = tree({"m.py": "a = 1"}), {}
     resolver = StarImports(open_text=open_documents.get).resolver(str(root / "y.py"), RUNNING)
     assert resolver("m", 0) == {"a"}
-    project({"m.py": "longer = 1"})
+    tree({"m.py": "longer = 1"})
     assert resolver("m", 0) == {"longer"}
     open_documents[str(root / "m.py")] = "unsaved = 1"
     assert resolver("m", 0) == {"unsaved"}
@@ -209,3 +218,14 @@ def test_changes_on_disk_and_in_open_documents_are_seen(project):
     assert resolver("m", 0) == {"unsaved"}
     open_documents.clear()
     assert resolver("m", 0) is None
+
+
+def test_the_checker_reports_only_what_no_star_can_bind(project):
+    unresolved = ["os", "math", "tkinter", "socket", "numpy"]
+    project.write({f"use_{name}.py": f"from {name} import *\nanything\n" for name in unresolved})
+    project.write({"lib.py": "a = 1\n", "main.py": "from lib import *\nprint(a, b)\n"})
+    assert [(f["path"], f["column"]) for f in project.findings()] == [("main.py", 10)]
+    project.write({"lib.py": "a = b = 1\n"})
+    assert project.findings() == []
+    project.write({"lib/__init__.py": "b = 1\n"})
+    assert [(f["path"], f["column"]) for f in project.findings()] == [("main.py", 7)]

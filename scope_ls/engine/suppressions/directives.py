@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
-from scope_ls.engine.suppressions.foreign import RULES_BY_FOREIGN_NAME
+from scope_ls.engine.suppressions.foreign import rules_named
 from scope_ls.syntax.source import Span
 
 # How far a directive reaches.
@@ -29,6 +30,10 @@ _FOREIGN = [
 _PYRIGHT_SETTINGS = re.compile(r"#\s*pyright\s*:")
 _SWITCHED_OFF = re.compile(r"(\w+)\s*=\s*(?:false|none)\b")
 _NAME = re.compile(r"[^\s,]+")
+
+
+Foreign = tuple[str, frozenset[str] | None]
+"""A directive for another tool: its reach, and our rules that it covers (None: all)."""
 
 
 class Name(NamedTuple):
@@ -74,15 +79,16 @@ def our_directives(text: str, line: int, start: int) -> Iterator[Ours]:
         yield Ours(line, *match.span(), LINE if match["verb"] == "ignore" else FILE, names)
 
 
-def foreign_directives(comment: str) -> Iterator[tuple[str, frozenset[str] | None]]:
-    """The reach of each directive for another tool, and our rules that it covers (None: all)."""
+@lru_cache(maxsize=2048)  # The same comments come back with every keystroke.
+def foreign_directives(comment: str) -> tuple[Foreign, ...]:
+    """Those for other tools that cover any rule of ours."""
+    return tuple((reach, rules) for reach, rules in _foreign(comment) if rules is None or rules)
+
+
+def _foreign(comment: str) -> Iterator[Foreign]:
     for pattern, reach in _FOREIGN:
         for match in pattern.finditer(comment):
             names = match["names"]
-            yield reach, None if names is None else _our_rules(_NAME.findall(names))
-    if _PYRIGHT_SETTINGS.match(comment):
-        yield FILE, _our_rules(_SWITCHED_OFF.findall(comment))
-
-
-def _our_rules(names: list[str]) -> frozenset[str]:
-    return frozenset(rule for name in names for rule in RULES_BY_FOREIGN_NAME.get(name.lower(), ()))
+            yield reach, None if names is None else rules_named(_NAME.findall(names))
+    if _PYRIGHT_SETTINGS.search(comment):
+        yield FILE, rules_named(_SWITCHED_OFF.findall(comment))

@@ -11,6 +11,7 @@ from scope_ls.engine.suppressions.directives import (
     FILE,
     LINE,
     NEXT_LINE,
+    Foreign,
     Ours,
     foreign_directives,
     our_directives,
@@ -22,6 +23,7 @@ from scope_ls.semantics.module import Module
 from scope_ls.syntax.source import Span
 
 _MAY_REACH_FAR = re.compile(r"#[^#\n]*?(?:pylint|pyright|flake8|ruff)[ \t]*:", re.IGNORECASE)
+_MAY_SILENCE_LINE = re.compile(r"#[^#\n]*?(?:noqa|ignore|pylint)", re.IGNORECASE)
 _UNUSED = unused_suppression.RULE.name
 _SYNTAX_ERROR = "syntax-error"
 
@@ -56,7 +58,7 @@ class Silencer:
 
     def _silences(self, finding: Finding) -> bool:
         rule, line = finding.rule, finding.span.line
-        lines = {line, self._comments.home(line)}
+        lines = {line, self._comments.home(line) if self._may_speak_for_earlier_lines else line}
         near = [ours for number in lines for ours in self._ours.get(number, ())]
         covering = [ours for ours in near + self._file_wide if ours.covers(rule)]
         for ours in covering:
@@ -71,9 +73,22 @@ class Silencer:
             or self._in_silenced_range(rule, lines)
         )
 
-    def _foreign(self, line: int) -> Iterator[tuple[str, frozenset[str] | None]]:
+    @cached_property
+    def _may_speak_for_earlier_lines(self) -> bool:
+        """Whether any directive may follow a long string or a backslash. Seldom so."""
+        line = self._source.line
+        return any(
+            '"""' in line(number) or "'''" in line(number) or line(number - 1).endswith("\\")
+            for number in self._source.lines_matching(_MAY_SILENCE_LINE)
+        )
+
+    def _foreign(self, line: int) -> tuple[Foreign, ...]:
+        text = self._source.line(line)
+        # Asking the tree where the comment starts costs more than reading all that might be one.
+        if "#" not in text or not foreign_directives(text[text.index("#") :]):
+            return ()
         start = self._comments.start(line)
-        return iter(()) if start is None else foreign_directives(self._source.line(line)[start:])
+        return () if start is None else foreign_directives(text[start:])
 
     def _in_silenced_range(self, rule: str, lines: set[int]) -> bool:
         silenced = False

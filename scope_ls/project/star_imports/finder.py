@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 
 from scope_ls.project.problems import Problem
 from scope_ls.project.reading import read_bytes
+from scope_ls.project.star_imports.library import CHANGING_NAMES
 from scope_ls.semantics.versions import RUNNING, Version
 
 _PROJECT_MARKS = ("pyproject.toml", "setup.py", "setup.cfg", ".git")
@@ -48,6 +49,12 @@ class Finder:
             raise Unresolved
         return [path for path in dict.fromkeys(found) if path]
 
+    def names_in_other_versions(self, module: str, dots: int) -> set[str]:
+        """What the running standard library may lack of the target's."""
+        if dots or self._target == RUNNING:
+            return set()
+        return set(CHANGING_NAMES.get(module, "").split())
+
     def submodules(self, path: str) -> set[str]:
         """Any of these becomes a name of its package as soon as anyone imports it."""
         directory, file = os.path.split(path)
@@ -77,9 +84,10 @@ class Finder:
     def _installed(self, parts: list[str]) -> str | None:
         if parts[0] not in sys.stdlib_module_names:
             return self._in_first(self._site_directories(), parts)
-        # Only the target's own library has the target's names.
+        # Only the target's own library has the target's names, unless we know the difference.
         library = os.path.join(self._environment, "lib", "python{}.{}".format(*self._target))
-        if self._target == RUNNING == sys.version_info[:2]:
+        is_known = self._target == RUNNING or ".".join(parts) in CHANGING_NAMES
+        if is_known and sys.version_info[:2] == RUNNING:
             library = os.path.dirname(os.__file__)
         found = self._in_directory(library, parts) if parts[0] != "__main__" else None
         if not found:

@@ -15,12 +15,11 @@ class Resolution:
 
     def star(self, module: str, dots: int) -> frozenset[str] | None:
         try:
-            paths = self._finder.find(self._checked, module, dots)
-            if self._checked in paths:
+            if self._checked in self._finder.find(self._checked, module, dots):
                 return None
             # The file's own names need no import to come back round to it.
             self._visited.add((self._checked, False))
-            names = frozenset(name for path in paths for name in self._names(path, False))
+            names = frozenset(self._imported(self._checked, module, dots, False))
             # In an `__init__.py`, `from .a import *` also binds `a`, and whatever `a` loads.
             return names | self._finder.submodules(self._checked)
         except Unresolved:
@@ -51,4 +50,5 @@ class Resolution:
 
     def _imported(self, importer: str, module: str, dots: int, only_listed: bool) -> set[str]:
         paths = self._finder.find(importer, module, dots)
-        return {name for path in paths for name in self._names(path, only_listed)}
+        names = {name for path in paths for name in self._names(path, only_listed)}
+        return names | self._finder.names_in_other_versions(module, dots)

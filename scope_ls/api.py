@@ -1,0 +1,185 @@
+"""The Python API. Lines and columns count from 1, columns in code points; an end is exclusive."""
+
+import os
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
+from typing import NamedTuple
+
+from scope_ls.engine.analysis import allow_deep_recursion
+from scope_ls.ide.symbol_table import SymbolTable, symbol_table
+from scope_ls.project.configuration import Configuration
+from scope_ls.project.interpreters import is_unreadable
+from scope_ls.project.opening import Opened, open_text
+from scope_ls.project.problems import Problem
+from scope_ls.project.reading import decode
+from scope_ls.project.visible import visible_findings
+from scope_ls.rules import findings as engine
+from scope_ls.syntax.source import Span
+
+
+class Related(NamedTuple):
+    line: int
+    column: int
+    message: str
+    cell: int | None
+
+
+class Edit(NamedTuple):
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    text: str
+    cell: int | None
+
+
+class Fix(NamedTuple):
+    title: str
+    edits: tuple[Edit, ...]
+
+
+class Finding(NamedTuple):
+    """The fields of `scope-ls check --format json`. `cell` is None outside notebooks."""
+
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    rule: str
+    severity: str
+    raises: str | None
+    message: str
+    related: tuple[Related, ...]
+    fixes: tuple[Fix, ...]
+    cell: int | None
+
+
+class Scope(NamedTuple):
+    name: str
+    type: str
+    line: int
+    parent: int | None
+    """An index into `Result.scopes`."""
+    symbols: dict[str, str]
+    """The kind of each name."""
+    cell: int | None
+
+
+class Occurrence(NamedTuple):
+    name: str
+    """As the source spells it."""
+    line: int
+    column: int
+    end_column: int
+    scope: int
+    """An index into `Result.scopes`."""
+    kind: str
+    """`local`, `cell`, `free`, `global` or `builtin`."""
+    mangled: str | None
+    cell: int | None
+
+
+class Result:
+    """What `analyze` found. The scopes and occurrences are worked out when first asked for."""
+
+    def __init__(self, opened: Opened, findings: list[engine.Finding]) -> None:
+        self._module = opened.analysis.module
+        self._notebook = opened.notebook
+        self.findings: list[Finding] = [self._finding(finding) for finding in findings]
+        """In the order of the text, without those that are silenced."""
+
+    @cached_property
+    def scopes(self) -> list[Scope]:
+        """The module first, and each scope before those within it."""
+        scopes = []
+        for entry in self._table.scopes:
+            (line, *_), cell = self._place(Span(entry.line, 0, entry.line, 0))
+            symbols = {symbol.name: symbol.kind for symbol in entry.symbols}
+            scopes.append(Scope(entry.name, entry.type, line, entry.parent, symbols, cell))
+        return scopes
+
+    @cached_property
+    def occurrences(self) -> list[Occurrence]:
+        """Every occurrence of a name, in the order of the text."""
+        found = []
+        for entry in self._table.occurrences:
+            (line, column, _, end), cell = self._place(entry.span)
+            about = entry.scope, entry.kind, entry.mangled, cell
+            found.append(Occurrence(entry.spelling, line, column, end, *about))
+        return found
+
+    @cached_property
+    def _table(self) -> SymbolTable:
+        with _deep_recursion():
+            return symbol_table(self._module)
+
+    def _finding(self, finding: engine.Finding) -> Finding:
+        place, cell = self._place(finding.span)
+        related = []
+        for span, message in finding.related:
+            (line, column, *_), other = self._place(span)
+            related.append(Related(line, column, self._reword(message, cell), other))
+        fixes = tuple(
+            Fix(self._reword(fix.title, cell), tuple(map(self._edit, fix.edits)))
+            for fix in finding.mend()
+            if not self._notebook or self._notebook.allows(fix.edits)
+        )
+        about = finding.rule, finding.severity, finding.raises, self._reword(finding.message, cell)
+        return Finding(*place, *about, tuple(related), fixes, cell)
+
+    def _edit(self, edit: engine.Edit) -> Edit:
+        place, cell = self._place(edit.span)
+        return Edit(*place, edit.text, cell)
+
+    def _place(self, span: Span) -> tuple[tuple[int, int, int, int], int | None]:
+        cell, span = self._notebook.place(span) if self._notebook else (None, span)
+        return (span.line, span.column + 1, span.end_line, span.end_column + 1), cell
+
+    def _reword(self, message: str, cell: int | None) -> str:
+        return self._notebook.reword(message, cell) if self._notebook else message
+
+
+def analyze(
+    source: str | bytes,
+    *,
+    path: str | os.PathLike[str] | None = None,
+    target_version: str | None = None,
+    settings: Mapping[str, object] | None = None,
+) -> Result:
+    """Analyse a module's text, which is never run. A syntax error is a finding like any other.
+
+    With a `path`, which need not exist, the text is checked as that file would be: its suffix,
+    pyproject.toml, `exclude`, baseline and neighbouring modules all count. `settings` has the keys
+    of `[tool.scope-ls]`, and overrides it.
+
+    Raises `Problem` for bad settings, bytes that cannot be decoded, a notebook that is not one,
+    and syntax that only a newer Python than this one can parse.
+    """
+    overrides = dict(settings or {})
+    if target_version:
+        overrides["target-version"] = target_version
+    configuration = Configuration(overrides)
+    # No project lies above the root directory, so a text without a path has none.
+    name = os.path.join(os.sep, "source.py") if path is None else os.fspath(path)
+    text = source.removeprefix("\ufeff") if isinstance(source, str) else decode(source)[0]
+    with _deep_recursion():
+        opened = open_text(text, name, configuration)
+        if is_unreadable(opened.analysis.module):
+            running = "{}.{}".format(*sys.version_info)
+            raise Problem(f"not checked: its syntax needs a newer Python than {running}")
+        if configuration.is_excluded(name):
+            return Result(opened, [])
+        return Result(opened, visible_findings(opened.analysis, configuration.baseline_for(name)))
+
+
+@contextmanager
+def _deep_recursion() -> Iterator[None]:
+    """The limit belongs to the calling program, which gets it back."""
+    limit = sys.getrecursionlimit()
+    allow_deep_recursion()
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)
