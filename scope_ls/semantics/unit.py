@@ -51,6 +51,7 @@ class Unit:
         "scopes",
         "sites",
         "source",
+        "sure",
         "uncompiled",
     )
     scope: Scope
@@ -65,6 +66,8 @@ class Unit:
     """The expressions after `with`."""
     doubts: dict[Scope, set[str]]
     """By host scope, the names that the first flow pass could not prove bound."""
+    sure: dict[str, None]
+    """The names of the outermost scope that it proved bound at the end, `del` aside."""
 
     def __init__(self, node: Any, source: Source, dialect: Dialect) -> None:
         self.header = node

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import textwrap
+import warnings
 from pathlib import Path
 
 import pytest
@@ -17,7 +18,7 @@ FILES = """
     test_patma test_except_star test_compile test_symtable test_fstring test_type_params
     test_type_aliases test_type_annotations test_positional_only_arg test_keywordonlyarg
     test_with test_pep646_syntax test_future test_future_stmt/test_future test_unparse
-""".split()
+"""
 
 
 def find_suite():
@@ -36,7 +37,7 @@ def find_suite():
 def snippets(suite):
     """Every string and doctest example of the test files. Most of them are not programs."""
     found = set()
-    for path in filter(Path.exists, (suite / f"{name}.py" for name in FILES)):
+    for path in filter(Path.exists, (suite / f"{name}.py" for name in FILES.split())):
         for text in _strings(path.read_text(encoding="utf-8")):
             found.add(textwrap.dedent(text))
             if ">>> " in text:
@@ -45,6 +46,8 @@ def snippets(suite):
 
 
 def _strings(source):
-    for node in ast.walk(ast.parse(source)):
+    with warnings.catch_warnings(action="ignore"):
+        tree = ast.parse(source)
+    for node in ast.walk(tree):
         if isinstance(node, ast.Constant) and isinstance(node.value, str):
             yield node.value

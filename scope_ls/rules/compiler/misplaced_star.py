@@ -27,17 +27,24 @@ from scope_ls.rules.findings import ERROR, Finding, Related
 from scope_ls.semantics.collect.walker import MOST_TARGETS_BEFORE_STAR
 from scope_ls.semantics.questions import Context
 from scope_ls.semantics.unit import Site
+from scope_ls.semantics.versions import TOKENISED_F_STRINGS
+from scope_ls.syntax.tree import ancestors
 
 RULE = Rule(__name__, __doc__, ERROR, "SyntaxError")
 
 
 @RULE.on(ast.Starred)
 def check(site: Site, context: Context) -> Iterator[Finding]:
-    if site.is_compiled:
+    if site.is_compiled or _is_refused_by_parser(site, context):
         message = "can't use starred expression here"
         if type(site.node.ctx) is ast.Store:
             message = "starred assignment target must be in a list or tuple"
         yield RULE.finding(context.unit.span(site.node), message)
+
+
+def _is_refused_by_parser(site: Site, context: Context) -> bool:
+    parent = ancestors(context.unit.node, site.node)[0]
+    return type(parent) is ast.FormattedValue and context.target < TOKENISED_F_STRINGS
 
 
 @RULE.on(ast.Tuple, ast.List)

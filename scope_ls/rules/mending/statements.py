@@ -40,11 +40,11 @@ def insert_before(unit: Unit, node: ast.stmt, text: str, floor: int = 0) -> tupl
 
 
 def remove_statement(unit: Unit, node: ast.stmt) -> tuple[Edit, ...]:
-    """Remove a simple statement. One that is alone in its block becomes `pass`."""
+    """Remove a simple statement. It becomes `pass` if alone, or if a docstring would result."""
     span, block = unit.span(node), block_of(unit, node)
-    if len(block) == 1:
-        return (Edit(span, "pass"),)
     index = block.index(node)
+    if len(block) == 1 or (index == 0 and _is_string(block[1])):
+        return (Edit(span, "pass"),)
     if index + 1 < len(block) and not _starts_line(unit, block[index + 1]):
         return (Edit(Span(*span[:2], *unit.span(block[index + 1])[:2]), ""),)
     if index and not _starts_line(unit, node):
@@ -63,6 +63,11 @@ def block_of(unit: Unit, node: ast.stmt) -> list[ast.stmt]:
     return next(
         value for _, value in ast.iter_fields(parent) if type(value) is list and node in value
     )
+
+
+def _is_string(node: ast.stmt) -> bool:
+    value = node.value if type(node) is ast.Expr else None
+    return type(value) is ast.Constant and type(value.value) is str
 
 
 def _starts_line(unit: Unit, node: Any) -> bool:

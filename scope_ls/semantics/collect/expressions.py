@@ -129,9 +129,21 @@ def _starred(walker: Walker, node: ast.Starred) -> None:
 
 @visits(ast.JoinedStr)
 def _formatted_string(walker: Walker, node: ast.JoinedStr) -> None:
-    if versions.RUNNING >= versions.TOKENISED_F_STRINGS > walker.unit.dialect.target:
+    if walker.parses_more(versions.TOKENISED_F_STRINGS) and not _is_plain(node):
         walker.note(node)
     walker.expressions(node.values)
+
+
+def _is_plain(string: ast.JoinedStr) -> bool:
+    """One line with only dotted names in its fields, which every version reads alike."""
+    for part in string.values:
+        if type(part) is ast.FormattedValue:
+            value = part.value
+            while type(value) is ast.Attribute:
+                value = value.value
+            if type(value) is not ast.Name or part.conversion != -1 or part.format_spec:
+                return False
+    return string.lineno == string.end_lineno
 
 
 @visits("TemplateStr")

@@ -47,9 +47,20 @@ def _annotated(walker: Walker, node: ast.AnnAssign) -> None:
             quoted_types(walker, node.value, ())
     elif node.simple or type(node.target) is not ast.Name:
         walker.target(node.target, s.BARE_ANNOTATION)
+        if type(node.target) is ast.Subscript:
+            _note_stars(walker, node.target.slice)
     elif node.target.id == "__debug__":
         walker.note(DebugName(node.target, s.BARE_ANNOTATION))
     annotations(walker, node, (node.annotation,), runs=walker.scope.type != s.FUNCTION)
+
+
+def _note_stars(walker: Walker, index: ast.expr) -> None:
+    """In `a[b, *c]: T` with no value, the compiler evaluates each item of the index alone."""
+    if type(index) is ast.Starred:
+        walker.note(index)
+    elif type(index) is ast.Tuple:
+        for element in index.elts:
+            _note_stars(walker, element)
 
 
 @visits(ast.Delete)
@@ -220,9 +231,8 @@ def _try_except(walker: Walker, node: ast.Try | ast.TryStar) -> None:
         walker.push(s.IN_HANDLER if type(node) is ast.Try else s.IN_STAR_HANDLER, handler)
         if handler.type:
             walker.expression(handler.type)
-            if (
-                type(handler.type) is ast.Tuple
-                and versions.RUNNING >= versions.BARE_EXCEPTION_LISTS
+            if type(handler.type) is ast.Tuple and walker.parses_more(
+                versions.BARE_EXCEPTION_LISTS
             ):
                 walker.note(handler)
         elif handler is not node.handlers[-1]:

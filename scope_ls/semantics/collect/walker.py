@@ -16,7 +16,7 @@ from scope_ls.semantics.scope import (
     Scope,
 )
 from scope_ls.semantics.unit import Site, Unit
-from scope_ls.semantics.versions import Version
+from scope_ls.semantics.versions import RUNNING, Version
 from scope_ls.syntax.nodes import FunctionNode
 
 Visit = TypeVar("Visit", bound=Callable[..., None])
@@ -127,6 +127,10 @@ class Walker:
     def note(self, node: object) -> None:
         """Set a node aside for the rules that watch its type."""
         self.unit.sites.append(Site(node, self.scope, self.frame))
+
+    def parses_more(self, since: Version) -> bool:
+        """Whether the running Python has a form that the target lacks."""
+        return RUNNING >= since > self.unit.dialect.target
 
     def note_if_older(self, since: Version, form: str, node: ast.AST) -> None:
         if self.unit.dialect.target < since:

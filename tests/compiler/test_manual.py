@@ -1,0 +1,26 @@
+"""On each rule's page, CPython refuses the example as we do, and accepts the mended one."""
+
+import re
+
+import pytest
+
+from scope_ls.rules import all_rules
+from tests.compiler.comparison import compare
+from tests.compiler.support import COMPILER_RULES
+
+
+def examples_by_version():
+    found = {}
+    for name in sorted(COMPILER_RULES - {"syntax-error"}):
+        blocks = re.findall(r"```python\n(.*?)```", all_rules()[name].page, re.DOTALL)
+        version = re.match(r"# python: (\S+)", blocks[0])
+        found.setdefault(version[1] if version else "3.12", []).extend(blocks)
+    return found
+
+
+@pytest.mark.parametrize(("version", "blocks"), examples_by_version().items())
+def test_examples(version, blocks):
+    differences, verdicts = compare(blocks, version)
+    assert differences == []
+    assert [bool(verdict) for verdict in verdicts] == [True, False] * (len(verdicts) // 2)
+    assert verdicts
