@@ -1,0 +1,1 @@
+"""Measures scope-ls beside its peers. Run `python -m benchmarks --help` in the checkout."""

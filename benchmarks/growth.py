@@ -1,0 +1,52 @@
+"""Whether ten times the input costs ten times as much."""
+
+from benchmarks.editing import LARGE, SMALL
+from benchmarks.tables import US, Row, Target
+
+_LINEAR = Target("at most 13: linear, with room for noise", 13)
+
+
+def _many_files(bench, scale):
+    text = bench.module(SMALL)
+    for number in range(50 * scale):
+        path = bench.write(f"files{scale}/module{number}.py", text)
+    return path.parent
+
+
+def _one_file(bench, scale):
+    return bench.write(f"file{scale}.py", bench.module(LARGE) * 2 * scale)
+
+
+def _one_function(bench, scale):
+    blocks = (
+        f"    if items[{n}]:\n        v{n} = total + {n}\n    else:\n        v{n} = 0\n"
+        f"    for item in items:\n        total += v{n} * item\n"
+        for n in range(1000 * scale)
+    )
+    text = f"def huge(items):\n    total = 0\n{''.join(blocks)}    return total\n"
+    return bench.write(f"function{scale}.py", text)
+
+
+def _one_literal(bench, scale):
+    rows = (f"    'key{n}': [{n}, 1.5, None, ('text', len)],\n" for n in range(5000 * scale))
+    return bench.write(f"literal{scale}.py", f"DATA = {{\n{''.join(rows)}}}\n")
+
+
+_SHAPES = {
+    "many files": _many_files,
+    "one huge file": _one_file,
+    "one huge function": _one_function,
+    "one huge data literal": _one_literal,
+}
+
+
+def growth(bench):
+    """In one process, and beyond what an empty file costs."""
+    for work, make in _SHAPES.items():
+        paths = [bench.write("empty.py", ""), make(bench, 1), make(bench, 10)]
+        commands = {path: bench.check("--no-cache", "--jobs=1", path) for path in paths}
+        empty, small, large = bench.costs(commands, runs=min(bench.runs, 3)).values()
+        for field, unit in ("processor", "s"), ("megabytes", "MB"):
+            base, once, tenfold = (getattr(cost, field) for cost in (empty, small, large))
+            name = f"{work}, {once:.3g} to {tenfold:.3g} {unit}"
+            yield Row(name, "times", {US: (tenfold - base) / (once - base)}, _LINEAR)
