@@ -1,9 +1,13 @@
-"""The command line's grammar."""
+"""The command line's grammar.
+
+Only the chosen command's parser is built, and its arguments go into groups. For an argument that
+is added to a parser itself, argparse sets up the help formatter, which imports a dozen modules.
+"""
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, ArgumentTypeError, HelpFormatter, Namespace
-from functools import partial
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from scope_ls import __version__
@@ -12,65 +16,59 @@ from scope_ls.semantics.versions import VERSIONS
 if TYPE_CHECKING:
     from scope_ls.project.configuration import Configuration
 
-# Given no width, argparse imports shutil and three compression modules to ask for the terminal's.
-_Parser = partial(ArgumentParser, formatter_class=partial(HelpFormatter, width=80))
+Add = Callable[..., object]
 
 
-def build_parser() -> ArgumentParser:
-    parser = _Parser(
-        prog="scope-ls", description="Shows what each Python name is, and catches scope mistakes."
+def parse(argv: Sequence[str]) -> Namespace:
+    """Raises `SystemExit` after printing help, or what is wrong."""
+    if not argv or argv[0] not in _COMMANDS:
+        parser = _overview()
+        parser.parse_args(argv)
+        parser.print_help()
+        parser.exit()
+    summary, define = _COMMANDS[argv[0]]
+    parser = ArgumentParser(f"scope-ls {argv[0]}", description=summary, add_help=False)
+    add = parser.add_argument_group("arguments").add_argument
+    add("-h", "--help", action="help", help="show this help")
+    define(add, parser)
+    arguments, rest = parser.parse_known_args(argv[1:], Namespace(command=argv[0]))
+    # argparse takes one run of paths only, and leaves those that come after a flag.
+    if "paths" in arguments and not any(item.startswith("-") and item != "-" for item in rest):
+        arguments.paths += rest
+    elif rest:
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    return arguments
+
+
+def _overview() -> ArgumentParser:
+    parser = ArgumentParser(
+        "scope-ls", description="Shows what each Python name is, and catches scope mistakes."
     )
     parser.add_argument("--version", action="version", version=f"scope-ls {__version__}")
-    commands = parser.add_subparsers(dest="command", metavar="COMMAND", title="commands")
-
-    def command(name: str, summary: str) -> ArgumentParser:
-        return commands.add_parser(
-            name, help=summary, description=summary, formatter_class=parser.formatter_class
-        )
-
-    _add_check(command("check", "report the scope mistakes in files"))
-
-    symbols = command("symbols", "print the symbol table of files")
-    symbols.add_argument("paths", nargs="+", metavar="PATH", help="a file, a directory or -")
-    symbols.add_argument("--format", choices=("tree", "json", "mermaid"), default="tree")
-    _add_target(symbols)
-
-    explain = command("explain", "say why the name at a position has its kind")
-    explain.add_argument("location", metavar="FILE:LINE:COL", help="both count from 1")
-    _add_target(explain)
-
-    rule = command("rule", "list the rules, or explain one")
-    rule.add_argument("name", nargs="?", metavar="NAME")
-
-    server = command("server", "run the language server on standard input and output")
-    server.add_argument("--stdio", action="store_true", help="the only transport; has no effect")
-    server.add_argument("--clientProcessId", metavar="PID", help="some clients add it; no effect")
+    commands = parser.add_subparsers(metavar="COMMAND", title="commands")
+    for name, (summary, _) in _COMMANDS.items():
+        commands.add_parser(name, help=summary)
     return parser
 
 
-def _add_target(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--target-version",
-        choices=VERSIONS,
-        metavar="VERSION",
-        help=f"the Python to check for: {', '.join(VERSIONS)} (default: the lowest that "
-        "requires-python allows, else the running one)",
-    )
-    parser.add_argument(
-        "--python",
-        metavar="PATH",
-        help="an interpreter: its environment resolves star imports, and it parses newer syntax",
-    )
-
-
-def _add_check(parser: ArgumentParser) -> None:
+def _check(add: Add, parser: ArgumentParser) -> None:
     parser.epilog = "Exit status: 0, nothing at or above --fail-on; 1, findings; 2, trouble."
-    add = parser.add_argument
-    add("paths", nargs="*", metavar="PATH", help="a file, a directory or - (default: .)")
+    formats = ("text", "concise", "json", "sarif", "github", "gitlab")
     add(
-        "--format", choices=("text", "concise", "json", "sarif", "github", "gitlab"), default="text"
+        "paths",
+        nargs="*",
+        type=_not_empty,
+        metavar="PATH",
+        help="files, directories or - (default: .)",
     )
-    _add_target(parser)
+    add("--format", choices=formats, default="text", help="(default: text)")
+    add("--force-exclude", action="store_true", help="skip excluded paths even when named")
+    add("--stdin-filename", metavar="PATH", help="the path that standard input stands for")
+    add("--jobs", "-j", type=_count, metavar="N", help="the most processes (default: one a core)")
+    add("--no-cache", action="store_true", help="neither read nor write the cache")
+
+    add = parser.add_argument_group("settings, on top of pyproject.toml's").add_argument
+    _target(add)
     add("--fail-on", choices=("error", "warning", "info"), help="(default: error)")
     for flag, metavar, summary in (
         ("--select", "RULES", "run only these; 'default' and 'all' stand for those sets"),
@@ -81,20 +79,67 @@ def _add_check(parser: ArgumentParser) -> None:
         ("--calls-at-once", "NAMES", "functions that call a function given to them and drop it"),
     ):
         add(flag, action="extend", type=_comma_list, metavar=metavar, help=summary)
-    add("--force-exclude", action="store_true", help="skip excluded paths even when named")
-    add("--stdin-filename", metavar="PATH", help="the path that standard input stands for")
     add("--baseline", metavar="FILE", help="report only what this file does not record")
-    add = parser.add_mutually_exclusive_group().add_argument
-    add("--write-baseline", metavar="FILE", help="record the findings in this file")
+
+    add = parser.add_argument_group("actions").add_mutually_exclusive_group().add_argument
+    add("--write-baseline", type=_not_empty, metavar="FILE", help="record the findings there")
     add("--fix", action="store_true", help="mend code that fails and has one clear repair")
     add("--diff", action="store_true", help="show what --fix would change, and change nothing")
-    add = parser.add_argument
-    add("--jobs", "-j", type=_count, metavar="N", help="the most processes (default: one a core)")
-    add("--no-cache", action="store_true", help="neither read nor write the cache")
+
+
+def _symbols(add: Add, parser: ArgumentParser) -> None:
+    add("paths", nargs="+", type=_not_empty, metavar="PATH", help="files, directories or -")
+    add("--format", choices=("tree", "json", "mermaid"), default="tree", help="(default: tree)")
+    _target(add)
+
+
+def _explain(add: Add, parser: ArgumentParser) -> None:
+    add("location", metavar="FILE:LINE:COL", help="the line and the column count from 1")
+    _target(add)
+
+
+def _rule(add: Add, parser: ArgumentParser) -> None:
+    add("name", nargs="?", metavar="NAME", help="the rule to explain")
+
+
+def _server(add: Add, parser: ArgumentParser) -> None:
+    add("--stdio", action="store_true", help="some clients add it; it has no effect")
+    add("--clientProcessId", metavar="PID", help="likewise")
+
+
+def _target(add: Add) -> None:
+    add(
+        "--target-version",
+        choices=VERSIONS,
+        metavar="VERSION",
+        help=f"the Python to check for: {', '.join(VERSIONS)} (default: the lowest that "
+        "requires-python allows, else the running one)",
+    )
+    add(
+        "--python",
+        metavar="PATH",
+        help="an interpreter: its environment resolves star imports, and it parses newer syntax",
+    )
+
+
+_COMMANDS = {
+    "check": ("report the scope mistakes in files", _check),
+    "symbols": ("print the symbol table of files", _symbols),
+    "explain": ("say why the name at a position has its kind", _explain),
+    "rule": ("list the rules, or explain one", _rule),
+    "server": ("run the language server on standard input and output", _server),
+}
 
 
 def _comma_list(text: str) -> list[str]:
-    return [item.strip() for item in text.split(",") if item.strip()]
+    return [item.strip() for item in _not_empty(text).split(",") if item.strip()]
+
+
+def _not_empty(text: str) -> str:
+    """An unset shell variable must not turn into a check of nothing."""
+    if not text.strip(", "):
+        raise ArgumentTypeError("expected a value")
+    return text
 
 
 def _count(text: str) -> int:

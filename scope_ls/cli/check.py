@@ -31,7 +31,6 @@ def run(arguments: Namespace) -> int:
         configuration.base,
         configuration.python,
         repair=arguments.fix or arguments.diff,
-        report_repaired=arguments.fix,
         stdin_name=arguments.stdin_filename or STDIN,
     )
     return _Check(arguments, task, configuration).run()
@@ -42,8 +41,11 @@ class _Check:
         self.arguments = arguments
         self.task = task
         self.configuration = configuration
+        self.paths = arguments.paths or ["."]
+        self.cache = None if arguments.no_cache else Cache(configuration)
+        lister = self.cache.list_directory if self.cache else None
         self.files, self.problems = find_files(
-            arguments.paths or ["."], configuration, arguments.force_exclude, task.stdin_name
+            self.paths, configuration, arguments.force_exclude, task.stdin_name, lister
         )
         self.outcomes: dict[str, Outcome] = {}
 
@@ -70,11 +72,10 @@ class _Check:
         for file in {file.settings.baseline: file for file in self.files}.values():
             # A baseline that cannot be read is one problem, not one for each file.
             configuration.baseline_for(self.task.name(file.path))
-        cache = Cache(configuration) if self.files and not arguments.no_cache else None
         bar = ProgressBar(sys.stderr)
         try:
             self.outcomes = check_files(
-                self.files, self.task, configuration, cache, arguments.jobs, bar.update
+                self.files, self.task, configuration, self.cache, arguments.jobs, bar.update
             )
         finally:
             bar.erase()
@@ -99,16 +100,20 @@ class _Check:
         for file in self.files:
             outcome = self.outcomes[file.path]
             repair = outcome.get("repair")
-            if self.arguments.fix and file.path == STDIN:
-                print_repaired(repair)
-            elif repair and self.arguments.diff:
-                print_diff(self._shown(file), repair)
-            elif repair:
-                try:
+            if self.arguments.diff:
+                if repair:
+                    print_diff(self._shown(file), repair)
+                continue
+            try:
+                if file.path == STDIN:
+                    print_repaired(repair)
+                elif repair:
                     write_repair(file.path, repair)
-                except Problem as problem:
-                    self.problems.append(f"{self._shown(file)}: {problem}")
-                    self.outcomes[file.path] = {"problems": [str(problem)]}
+            except Problem as problem:
+                self.problems.append(f"{self._shown(file)}: {problem}")
+                outcome.pop("repair", None)
+            if "repair" in outcome:
+                outcome["reports"] = outcome["repair"]["remaining"]
 
     def _print_findings(self) -> str:
         """Gives the summary."""
@@ -144,7 +149,7 @@ class _Check:
         """What was not checked keeps its entries, unless it is gone or no longer walked."""
         configuration = self.configuration
         shown = configuration.relative(baseline.path)
-        walked = () if self.problems else self.arguments.paths or ["."]
+        walked = () if self.problems else self.paths
         prefixes = tuple(os.path.join(configuration.absolute(path), "") for path in walked)
         baseline.forget(lambda path: path.startswith(prefixes) or not os.path.exists(path))
         count = 0

@@ -9,7 +9,7 @@ from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
-from scope_ls.cli.arguments import build_parser
+from scope_ls.cli.arguments import parse
 from scope_ls.cli.terminal import complain
 from scope_ls.project.memory import collect_rarely
 from scope_ls.project.problems import NewerPythonFound, Problem, internal_error
@@ -33,11 +33,10 @@ def main() -> NoReturn:
 def run(argv: Sequence[str]) -> int:
     """Run a command line, and give its exit status."""
     try:
-        parser = build_parser()
-        arguments = parser.parse_args(argv)
-        if arguments.command is None:
-            parser.print_help()
-        status = _dispatch(arguments, argv) if arguments.command else 0
+        try:
+            status = _dispatch(parse(argv), argv)
+        except SystemExit as leaving:
+            status = int(leaving.code or 0)
         sys.stdout.flush()
         return status
     except KeyboardInterrupt:

@@ -48,15 +48,15 @@ class Checker:
         except Unparsable as error:
             return self._unparsable(error, path)
         fixes = (fix for report in outcome.get("reports", ()) for fix in report["fixes"])
+        wanted = self._task.repair and any(fix["automatic"] for fix in fixes)
         # A few encodings have two spellings for a character, and we may change no other byte.
-        if self._task.repair and any(fix["automatic"] for fix in fixes):
-            if text.encode(encoding) != data:
-                return outcome
-            repair = self._repair(text, encoding, path)
-            if repair["count"]:
-                if self._task.report_repaired:
-                    outcome = check_text(repair["after"], path, self._configuration)
-                outcome["repair"] = repair
+        if wanted and text.encode(encoding) == data:
+            after, count = _mended(text, path, self._configuration)
+            if count:
+                remaining = check_text(after, path, self._configuration).get("reports", [])
+                outcome["repair"] = Repair(
+                    before=text, after=after, encoding=encoding, count=count, remaining=remaining
+                )
         return outcome
 
     def _unparsable(self, error: Unparsable, path: str) -> Outcome:
@@ -69,29 +69,28 @@ class Checker:
             return {"baselined": 1}
         return {"reports": [report]}
 
-    def _repair(self, text: str, encoding: str, path: str) -> Repair:
-        from scope_ls.project.fixing import apply_edits, compatible_fixes
 
-        repair = Repair(before=text, after=text, encoding=encoding, count=0)
-        recorded = self._configuration.baseline_for(path)
-        opened = open_text(text, path, self._configuration)
-        for _ in range(_MOST_ROUNDS):
-            reporter = Reporter(opened)
-            fixes = compatible_fixes(
-                fix
-                for finding in visible_findings(opened.analysis, recorded)
-                for fix in islice((f for f in reporter.fixes(finding) if f.automatic), 1)
-            )
-            if not fixes:
-                break
-            edits = [edit for fix in fixes for edit in fix.edits]
-            text = opened.notebook.apply(edits) if opened.notebook else apply_edits(text, edits)
-            refusals, opened = _refusals(opened), open_text(text, path, self._configuration)
-            if _refusals(opened) > refusals:
-                break
-            repair["after"] = text
-            repair["count"] += len(fixes)
-        return repair
+def _mended(text: str, path: str, configuration: Configuration) -> tuple[str, int]:
+    """The text with its automatic fixes applied, and their number."""
+    from scope_ls.project.fixing import apply_edits, compatible_fixes
+
+    count, opened = 0, open_text(text, path, configuration)
+    for _ in range(_MOST_ROUNDS):
+        reporter = Reporter(opened)
+        fixes = compatible_fixes(
+            fix
+            for finding in visible_findings(opened.analysis, configuration.baseline_for(path))
+            for fix in islice((fix for fix in reporter.fixes(finding) if fix.automatic), 1)
+        )
+        if not fixes:
+            break
+        edits = [edit for fix in fixes for edit in fix.edits]
+        after = opened.notebook.apply(edits) if opened.notebook else apply_edits(text, edits)
+        reopened = open_text(after, path, configuration)
+        if _refusals(reopened) > _refusals(opened):
+            break
+        text, count, opened = after, count + len(fixes), reopened
+    return text, count
 
 
 def _refusals(opened: Opened) -> int:
@@ -118,7 +117,7 @@ def check_text(text: str, path: str, configuration: Configuration) -> Outcome:
     resolver = module.options.resolve_star
     if isinstance(resolver, Resolver) and resolver.dependencies:
         outcome["dependencies"] = sorted(resolver.dependencies)
-    if getattr(analysis, "failures", None):
+    if analysis.failures:
         outcome["problems"] = list(analysis.failures)
-    getattr(analysis, "close", tuple)()
+    analysis.close()
     return outcome

@@ -11,7 +11,7 @@ from scope_ls.project.problems import Problem
 from scope_ls.project.pyproject import PYPROJECT, read_pyproject
 from scope_ls.project.settings import ALL, DEFAULT, Settings
 from scope_ls.project.star_imports import StarImports
-from scope_ls.rules import all_rules, default_rules
+from scope_ls.rules import default_rules, rule_names
 from scope_ls.semantics.options import Options
 
 
@@ -126,6 +126,6 @@ _UNWRITTEN = Settings("")
 @cache
 def _expand(names: tuple[str, ...]) -> frozenset[str]:
     if ALL in names:
-        return frozenset(all_rules())
+        return frozenset(rule_names())
     rules = frozenset(names)
     return rules - {DEFAULT} | default_rules() if DEFAULT in rules else rules

@@ -7,6 +7,10 @@ from functools import cache
 from typing import Any
 
 _WILDCARD = r"\[.*\]|\\.|[*?\[]"
+_MATCHES_NOTHING = re.compile(r"#.*|!?/?\s*|.*\\")
+# `pathspec` lets a pattern that matches a directory match all within it, where git judges each
+# entry by itself. With this at the end of both the pattern and the path, only the entry can match.
+_END = "\0"
 
 
 class Patterns:
@@ -18,7 +22,7 @@ class Patterns:
 
     def __init__(self, root: str, lines: Iterable[str]) -> None:
         self._prefix = os.path.join(root, "")
-        self._lines = [line for line in lines if line.strip() and not line.startswith("#")]
+        self._lines = [line for line in lines if not _MATCHES_NOTHING.fullmatch(line)]
         self._by_name: dict[str, list[int]] = {}
         self._by_shape: list[tuple[str, int]] = []
         self._by_directory: list[tuple[str, int]] = []
@@ -53,10 +57,9 @@ class Patterns:
             line = self._lines[index]
             if line.rstrip().endswith("/") and not is_directory:
                 continue
-            # To `pathspec`, `a/**` matches `a/` itself, which would hide a later `!a/b`.
-            slash = "/" if line.rstrip().endswith("/") else ""
-            if _compile(line).match_file(relative + slash):
-                return not line.startswith("!")
+            verdict: bool | None = _compile(line).check_file(relative + _END).include
+            if verdict is not None:
+                return verdict
         return None
 
     def covers(self, path: str) -> bool:
@@ -82,8 +85,10 @@ def _loosely(name: str) -> str:
 def _compile(line: str) -> Any:
     from pathspec import GitIgnoreSpec
 
+    glob = re.sub(r"(?<!\\) +$", "", line).removesuffix("/")
+    glob += "/*" if glob.endswith("/**") else ""
     try:
-        return GitIgnoreSpec.from_lines([line.removeprefix("!")])
+        return GitIgnoreSpec.from_lines([glob + _END])
     except (ValueError, re.error):
         # As in git, a malformed pattern matches nothing.
         return GitIgnoreSpec.from_lines([])

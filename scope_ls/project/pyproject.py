@@ -26,7 +26,7 @@ def read_pyproject(path: str) -> Pyproject | None:
     try:
         document = tomllib.loads(data.decode("utf-8-sig"))
     except (ValueError, RecursionError) as error:
-        if b"scope-ls" not in data and _is_inside_a_project(path):
+        if b"scope-ls" not in data and nearest_project(os.path.dirname(os.path.dirname(path))):
             return None
         cause = "it is not UTF-8" if isinstance(error, UnicodeError) else error
         raise Problem(f"not valid TOML: {cause}") from error
@@ -44,12 +44,12 @@ def _lookup(document: Mapping[str, object], table: str, key: str) -> object:
     return section.get(key) if isinstance(section, dict) else None
 
 
-def _is_inside_a_project(path: str) -> bool:
-    directory = os.path.dirname(path)
-    while directory != (directory := os.path.dirname(directory)):
-        if os.path.isfile(os.path.join(directory, PYPROJECT)):
-            return True
-    return False
+def nearest_project(directory: str) -> str | None:
+    """This directory or the nearest above it that has a pyproject.toml."""
+    if os.path.isfile(os.path.join(directory, PYPROJECT)):
+        return directory
+    parent = os.path.dirname(directory)
+    return None if parent == directory else nearest_project(parent)
 
 
 def lowest_version(requires_python: str) -> Version | None:

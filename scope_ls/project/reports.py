@@ -49,6 +49,7 @@ class Repair(TypedDict):
     after: str
     encoding: str
     count: int
+    remaining: list[Report]
 
 
 class Outcome(TypedDict, total=False):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from scope_ls.project.interpreters import first_version
 from scope_ls.project.patterns import Patterns
 from scope_ls.project.problems import Problem
-from scope_ls.rules import all_rules
+from scope_ls.rules import rule_names
 from scope_ls.rules.findings import ERROR, SEVERITIES
 from scope_ls.semantics.versions import VERSIONS, Version
 
@@ -75,7 +75,7 @@ def _one_of(value: object, known: Iterable[str], what: str) -> str:
 
 def known_rule(name: object) -> str:
     """The name of a rule, or a `Problem` that names the nearest."""
-    return _one_of(name, all_rules(), "rule")
+    return _one_of(name, rule_names(), "rule")
 
 
 def _strings(value: object) -> tuple[str, ...]:

@@ -14,8 +14,6 @@ class Task(NamedTuple):
     python: str | None
     repair: bool = False
     """Work out the text with the automatic fixes applied."""
-    report_repaired: bool = False
-    """Report on that text, not on the file's."""
     stdin_name: str = STDIN
 
     def configuration(self) -> Configuration:

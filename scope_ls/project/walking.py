@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -20,7 +20,8 @@ _NEVER_ENTERED = frozenset(
     | {".direnv", ".eggs", ".nox", ".pixi", ".tox", ".venv"}
     | {"__pypackages__", "node_modules", "site-packages"}
 )
-_MARKERS = frozenset({PYPROJECT, ".git", ".gitignore", "pyvenv.cfg", "conda-meta"})
+_ENVIRONMENT_MARKERS = frozenset({"pyvenv.cfg", "conda-meta"})
+_MARKERS = _ENVIRONMENT_MARKERS | {PYPROJECT, ".git", ".gitignore"}
 
 
 class File(NamedTuple):
@@ -38,17 +39,40 @@ class Found(NamedTuple):
     problems: list[str]
 
 
+Listing = tuple[list[str], list[str], list[str]]
+"""The names of a directory's subdirectories, Python files and markers."""
+Lister = Callable[[str, str], Listing]
+"""Given a directory, and the named one that it lies under."""
+
+
+def list_directory(path: str) -> Listing:
+    """Like git, we follow no link to a directory, so there are no loops."""
+    directories, files, markers = [], [], []
+    with os.scandir(path) as entries:
+        for entry in entries:
+            name = entry.name
+            if name in _MARKERS:
+                markers.append(name)
+            elif entry.is_dir(follow_symlinks=False):
+                if name not in _NEVER_ENTERED:
+                    directories.append(name)
+            elif name.endswith(_SUFFIXES):
+                files.append(name)
+    return directories, files, markers
+
+
 def find_files(
     paths: Iterable[str],
     configuration: Configuration,
     force_exclude: bool = False,
     stdin_name: str = STDIN,
+    lister: Lister | None = None,
 ) -> Found:
     """The named files and the Python files under the named directories, once each, in order.
 
     What is named is taken whatever its suffix and, unless `force_exclude`, even if excluded.
     """
-    walk = _Walk(configuration)
+    walk = _Walk(configuration, lister or (lambda path, _: list_directory(path)))
     for path in paths:
         name = stdin_name if path == STDIN else path
         try:
@@ -64,7 +88,8 @@ def find_files(
 
 
 class _Walk:
-    def __init__(self, configuration: Configuration) -> None:
+    def __init__(self, configuration: Configuration, lister: Lister) -> None:
+        self.lister = lister
         self.configuration = configuration
         self.files: dict[str, File] = {}
         self.problems: dict[str, None] = {}
@@ -82,15 +107,14 @@ class _Walk:
         return None
 
     def _walk(self, top: str) -> None:
-        """Like git, we follow no link to a directory, so there are no loops."""
-        pending = [(top, self.configuration.settings_in(top), _ignores_above(top))]
+        ignores = _ignores_above(top, self.configuration.base)
+        pending = [(top, self.configuration.settings_in(top), ignores)]
         while pending:
             directory, settings, ignores = pending.pop()
             try:
-                with os.scandir(directory) as listing:
-                    entries = {entry.name: entry for entry in listing}
-                if not _MARKERS.isdisjoint(entries):
-                    if ("pyvenv.cfg" in entries or "conda-meta" in entries) and directory != top:
+                directories, files, markers = self.lister(directory, top)
+                if markers:
+                    if directory != top and not _ENVIRONMENT_MARKERS.isdisjoint(markers):
                         continue
                     settings = self.configuration.settings_in(directory)
                     ignores = _ignores_in(directory, ignores)
@@ -100,34 +124,37 @@ class _Walk:
             except Problem as problem:
                 self.problems[str(problem)] = None
                 continue
-            for name, entry in entries.items():
-                is_directory = entry.is_dir(follow_symlinks=False)
-                if name in _NEVER_ENTERED if is_directory else not name.endswith(_SUFFIXES):
-                    continue
-                path = entry.path
-                if ignores and _is_ignored(ignores, path, name, is_directory):
-                    continue
-                if settings.exclude and settings.excludes(path, name, is_directory):
-                    continue
-                if is_directory:
-                    pending.append((path, settings, ignores))
-                else:
-                    self._take_entry(entry, settings, top)
+            prefix = directory.rstrip(os.sep) + os.sep
+            filtered = ignores or settings.exclude
+            for name in directories:
+                if not (filtered and _is_skipped(settings, ignores, prefix + name, name, True)):
+                    pending.append((prefix + name, settings, ignores))
+            for name in files:
+                if not (filtered and _is_skipped(settings, ignores, prefix + name, name, False)):
+                    self._take_found(prefix + name, settings, top)
 
-    def _take_entry(self, entry: os.DirEntry[str], settings: Settings, top: str) -> None:
+    def _take_found(self, path: str, settings: Settings, top: str) -> None:
         try:
-            status = entry.stat()
+            status = os.stat(path)
         except OSError as error:
             # A link that leads nowhere, such as an editor's lock, holds no code.
-            if not entry.is_symlink():
-                self._cannot_read(entry.path, error)
+            if not os.path.islink(path):
+                self._cannot_read(path, error)
             return
         if stat.S_ISREG(status.st_mode):
-            self.files[entry.path] = File(entry.path, settings, status, top)
+            self.files[path] = File(path, settings, status, top)
 
     def _cannot_read(self, path: str, error: OSError) -> None:
         shown = self.configuration.relative(path)
         self.problems[f"{shown}: cannot be read: {error.strerror}"] = None
+
+
+def _is_skipped(
+    settings: Settings, ignores: tuple[Patterns, ...], path: str, name: str, is_directory: bool
+) -> bool:
+    return _is_ignored(ignores, path, name, is_directory) or (
+        bool(settings.exclude) and settings.excludes(path, name, is_directory)
+    )
 
 
 def _is_ignored(ignores: tuple[Patterns, ...], path: str, name: str, is_directory: bool) -> bool:
@@ -152,17 +179,18 @@ def _ignores_in(directory: str, above: tuple[Patterns, ...]) -> tuple[Patterns, 
     return (patterns, *above) if patterns else above
 
 
-def _ignores_above(directory: str) -> tuple[Patterns, ...]:
+def _ignores_above(directory: str, base: str) -> tuple[Patterns, ...]:
     """The rules that reach a named directory from above. None do if they ignore it outright."""
     parent, name = os.path.split(directory)
-    if not name or not _is_in_repository(parent):
+    if not name or not _is_in_project(parent, base):
         return ()
-    ignores = _ignores_in(parent, _ignores_above(parent))
+    ignores = _ignores_in(parent, _ignores_above(parent, base))
     return () if _is_ignored(ignores, directory, name, True) else ignores
 
 
-def _is_in_repository(directory: str) -> bool:
+def _is_in_project(directory: str, base: str) -> bool:
+    """A project that was exported or copied has no repository, but we are run from its top."""
+    if directory == base or os.path.exists(os.path.join(directory, ".git")):
+        return True
     parent, name = os.path.split(directory)
-    return os.path.exists(os.path.join(directory, ".git")) or (
-        bool(name) and _is_in_repository(parent)
-    )
+    return bool(name) and _is_in_project(parent, base)

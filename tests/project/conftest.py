@@ -1,0 +1,1 @@
+from tests.support.workdir import project  # noqa: F401

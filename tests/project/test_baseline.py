@@ -1,0 +1,120 @@
+import json
+
+import pytest
+
+from scope_ls.engine.analysis import Analysis
+from scope_ls.project.configuration import Configuration
+from scope_ls.project.visible import visible_findings
+from tests.support.workdir import UNDEFINED, notebook
+
+OLD = "def f():\n    return missing\n"
+# Every later release must go on reading exactly this.
+VERSION_1 = """\
+{
+  "version": 1,
+  "findings": [
+    {"path": "a.py", "function": "f", "rule": "undefined-name", "subject": "missing", \
+"code": "return missing"}
+  ]
+}
+"""
+
+
+@pytest.fixture
+def adopted(project):
+    project.configure('baseline = "old.json"')
+    project.write({"a.py": OLD})
+    assert project.run("check", "--write-baseline", "old.json").status == 0
+    return project
+
+
+def recorded(project):
+    return [record["path"] for record in json.loads(project.read("old.json"))["findings"]]
+
+
+def test_the_format(adopted):
+    assert adopted.read("old.json") == VERSION_1
+    assert adopted.run("check") == (
+        0,
+        "",
+        "Checked 1 file: no findings (1 more in the baseline).\n",
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "new_lines"),
+    [
+        ("import os\n\n\n" + OLD, []),
+        ("def f():\n    if f:\n        return missing + 1  # edited\n", []),
+        ("def renamed():\n    return missing\n", []),
+        (OLD.replace("\n", "\r\n"), []),
+        (OLD + "    return missing\n", [3]),
+        ("def f():\n    print(missing)\n    return missing\n", [2]),
+        ("def g():\n    return missing\n" + OLD, [2]),
+        ("def f():\n    pass\ndef g():\n    return missing\n", [4]),
+        ("def f():\n    return other\n", [2]),
+    ],
+)
+def test_only_new_findings_are_shown_by_the_checker_and_the_editor(adopted, text, new_lines):
+    adopted.write({"a.py": text})
+    assert [finding["line"] for finding in adopted.findings()] == new_lines
+    configuration = Configuration()
+    analysis = Analysis.of(text, configuration.options_for("a.py"))
+    findings = visible_findings(analysis, configuration.baseline_for("a.py"))
+    assert [finding.span.line for finding in findings] == new_lines
+
+
+def test_it_holds_from_any_directory_and_for_one_file_only(adopted, monkeypatch):
+    adopted.write({"sub/a.py": OLD})
+    monkeypatch.chdir("sub")
+    assert adopted.paths("..") == ["a.py"]
+
+
+def test_writing_again_drops_the_mended_and_keeps_what_was_not_checked(adopted):
+    adopted.write({"b.py": UNDEFINED, "c.py": UNDEFINED, "d.py": UNDEFINED})
+    adopted.run("check", "--write-baseline", "old.json")
+    assert recorded(adopted) == ["a.py", "b.py", "c.py", "d.py"]
+    adopted.write({"b.py": ""})
+    (adopted.path / "c.py").unlink()
+    adopted.run("check", "b.py", "--write-baseline", "old.json")
+    assert recorded(adopted) == ["a.py", "d.py"]
+    adopted.run("check", "--exclude", "d.py", "--write-baseline", "old.json")
+    assert adopted.read("old.json") == VERSION_1
+
+
+def test_notebooks_and_undecodable_files(adopted):
+    adopted.write({"n.ipynb": notebook(UNDEFINED), "é.py": b"\xff"})
+    adopted.run("check", "--write-baseline", "old.json")
+    adopted.write({"n.ipynb": notebook("# Title", "x = 1", UNDEFINED)})
+    assert adopted.findings() == []
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_as_windows_saves_it(adopted, encoding):
+    adopted.write({"old.json": VERSION_1.replace("\n", "\r\n").encode(encoding)})
+    assert adopted.findings() == []
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ("<<<<<<< HEAD\n", "not valid JSON"),
+        ("[]", "not a scope-ls baseline"),
+        ('{"version": 1, "findings": [{}]}', "not a scope-ls baseline"),
+        ('{"version": 2}', "needs a newer scope-ls"),
+    ],
+)
+def test_a_bad_baseline_is_neither_used_nor_overwritten(adopted, content, words):
+    adopted.write({"old.json": content})
+    for arguments in ([], ["--write-baseline", "old.json"]):
+        status, _, err = adopted.run("check", *arguments)
+        assert status == 2
+        assert words in err
+    assert adopted.read("old.json") == content
+
+
+def test_a_missing_baseline(project):
+    project.write({"a.py": ""})
+    status, _, err = project.run("check", "--baseline", "old.json")
+    assert status == 2
+    assert "old.json: does not exist" in err
