@@ -56,7 +56,7 @@ class OccurrenceEntry(NamedTuple):
 
 class SymbolTable(NamedTuple):
     scopes: list[ScopeEntry]
-    """The module first, and each scope before those within it. They refer to each other by index."""
+    """The module first, and each scope before its children. Entries refer to them by index."""
     occurrences: list[OccurrenceEntry]
     """In the order of the text."""
 
@@ -101,6 +101,8 @@ def _symbols(module: Module, block: Block, found: list[Occurrence]) -> list[Symb
     roles = {occurrence.name: 0 for occurrence in found} | scope.bound
     for occurrence in found:
         roles[occurrence.name] |= occurrence.role
+    if "__type_params__" in roles and "__type_params__" in block.bound:
+        roles["__type_params__"] |= s.ASSIGN
     read = {occurrence.name for occurrence in found if occurrence.role == s.READ}
     symbols = [
         Symbol(

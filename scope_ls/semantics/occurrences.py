@@ -4,9 +4,10 @@ import ast
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any, NamedTuple
 
-from scope_ls.semantics.scope import READ, Scope
+from scope_ls.semantics.scope import GLOBAL, NONLOCAL, READ, Binding, Scope
 from scope_ls.semantics.unit import Unit
 from scope_ls.syntax.source import Span
 
@@ -33,13 +34,30 @@ class Occurrence(NamedTuple):
         return _find_name(self)
 
 
+class _Repeat(Occurrence):
+    """The second `x` of `global x, x`, which has the same fields as the first."""
+
+    earlier: int
+
+    @property
+    def span(self) -> Span:
+        return _find_name(self, self.earlier)
+
+
 def occurrences(scope: Scope) -> Iterator[Occurrence]:
     """Those in the scope itself, in the order of its trace."""
+    declarations: list[Binding] = []
     for item in scope.trace:
         if type(item) is ast.Name:
             yield Occurrence(scope.mangle(item.id), READ, item, scope)
         elif type(item) is tuple:
-            yield Occurrence(item[0], item[1], item[2], scope)
+            occurrence = Occurrence(item[0], item[1], item[2], scope)
+            if item[1] & (GLOBAL | NONLOCAL):
+                if earlier := declarations.count(item):
+                    occurrence = _Repeat(*occurrence)
+                    occurrence.earlier = earlier
+                declarations.append(item)
+            yield occurrence
 
 
 def bindings_of(scope: Scope, name: str) -> list[Occurrence]:
@@ -47,7 +65,7 @@ def bindings_of(scope: Scope, name: str) -> list[Occurrence]:
     return [Occurrence(name, role, node, scope) for _, role, node in scope.bindings(name)]
 
 
-def _find_name(occurrence: Occurrence) -> Span:
+def _find_name(occurrence: Occurrence, earlier: int = 0) -> Span:
     """`ast` gives these names no position of their own, so look for them in the text."""
     node, scope = occurrence.node, occurrence.scope
     whole = scope.unit.span(node)
@@ -59,9 +77,8 @@ def _find_name(occurrence: Occurrence) -> Span:
     words = _words(scope.unit, Span(start[0], start[1], whole.end_line, whole.end_column))
     if type(node) is ast.alias and node.asname:
         words = reversed(list(words))
-    elif type(node).__name__ == "TypeAlias":
-        next(words)
-    return next((span for word, span in words if scope.mangle(word) == occurrence.name), whole)
+    spans = (span for word, span in words if scope.mangle(word) == occurrence.name)
+    return next(islice(spans, earlier, None), whole)
 
 
 def _words(unit: Unit, within: Span) -> Iterator[tuple[str, Span]]:

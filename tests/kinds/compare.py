@@ -47,7 +47,8 @@ def kind_differences(module, accesses, counts):
         if type(node) is not ast.Name and found:
             found = {access for access in found if access[0].startswith("STORE")}
         if not found:
-            counts["dropped or fused"] += family is not None
+            fused = (family, kind) in real[(node.lineno,), occurrence.name]
+            counts["kinds" if fused else "unreachable"] += family is not None
         elif any(family == each and kind in kinds for each, kinds in found):
             counts["kinds"] += 1
         else:

@@ -1,6 +1,8 @@
 """Run programs through a real CPython and through our engine.
 
-For a long hunt: `python -m tests.kinds.differential VERSION library|generated|tangled COUNT [SEED]`.
+For a long hunt:
+
+    python -m tests.kinds.differential VERSION library|generated|tangled COUNT [SEED]
 """
 
 import functools
@@ -24,11 +26,11 @@ def compare(programs, target, running=None):
     """The counts and differences for (label, text) pairs. We run on `running`, else the target."""
     ours = tools.python(running or max(target, "3.11"))
     lines = "".join(json.dumps(program) + "\n" for program in programs)
-    facts = _output([tools.python(target), HERE / "oracle.py"], lines)
-    return json.loads(_output([ours, HERE / "compare.py"], facts))
+    facts = output([tools.python(target), HERE / "oracle.py"], lines)
+    return json.loads(output([ours, HERE / "compare.py"], facts))
 
 
-def _output(command, lines=""):
+def output(command, lines=""):
     environment = {**os.environ, "PYTHONPATH": str(tools.ROOT)}
     pipes = {"input": lines, "stdout": subprocess.PIPE, "text": True}
     return subprocess.run(command, env=environment, check=True, **pipes).stdout
@@ -37,7 +39,7 @@ def _output(command, lines=""):
 def library(version, count, seed):
     """A sample of the files in that version's standard library."""
     where = "import sysconfig; print(sysconfig.get_path('stdlib'))"
-    root = Path(_output([tools.python(version), "-c", where]).strip())
+    root = Path(output([tools.python(version), "-c", where]).strip())
     paths = sorted(path for path in root.rglob("*.py") if "site-packages" not in path.parts)
     for path in random.Random(seed).sample(paths, min(count, len(paths))):
         try:

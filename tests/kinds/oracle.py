@@ -49,8 +49,10 @@ def accesses(code):
         else:
             kind = "global"
         line, end_line, column, end_column = instruction.positions
-        # Of two instructions fused into one, only the first keeps its position.
-        name = name[0] if isinstance(name, tuple) else name
+        if isinstance(name, tuple):
+            # Of two instructions fused into one, the second keeps only its line.
+            name, second = name
+            yield (line,), second, list(_ACCESS.finditer(instruction.opname))[1][0], kind
         yield (line, column, end_line, end_column), name, family, kind
 
 

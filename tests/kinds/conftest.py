@@ -1,0 +1,3 @@
+from tests.support.workdir import project
+
+__all__ = ["project"]
