@@ -10,7 +10,7 @@ from scope_ls.rules.findings import Finding
 from scope_ls.semantics.leads import find_leads
 from scope_ls.semantics.module import Module
 from scope_ls.semantics.options import Options
-from scope_ls.semantics.questions import Context
+from scope_ls.semantics.questions import Consulted, Context
 from scope_ls.semantics.unit import Unit
 from scope_ls.syntax.parsing import parse_module
 from scope_ls.syntax.source import Source
@@ -21,6 +21,8 @@ class Analysis:
 
     def __init__(self, source: Source, tree: ast.Module, options: Options) -> None:
         self.module = Module(source, tree, options)
+        self.failures: list[str] = []
+        """Our own faults, each once. One of them costs one rule or one unit, not the file."""
         self._checks = checks_by_lead(options.rules)
         self._stale: set[Unit] = set(self.module.units)
         self._moved: set[Unit] = set()
@@ -39,7 +41,12 @@ class Analysis:
         """In the order of the text. Comments that silence them are not yet applied."""
         for unit in self._stale:
             context = self._contexts[unit] = Context(unit, self.module)
-            self._report(context, find_leads(context, self._checks))
+            try:
+                leads = find_leads(context, self._checks)
+            except Exception as error:
+                leads = []
+                self._failed("the flow analysis", error)
+            self._report(context, leads)
         for unit in self._moved - self._stale:
             self._report(self._contexts[unit], self._leads[unit])
         self._stale.clear()
@@ -47,35 +54,42 @@ class Analysis:
         found = [finding for findings in self._findings.values() for finding in findings]
         return sorted(found, key=lambda finding: (finding.span, finding.rule, finding.message))
 
+    def _failed(self, part: str, error: Exception) -> None:
+        message = f"internal error in {part}: {type(error).__name__}: {error}"
+        if message not in self.failures:
+            self.failures.append(message)
+
     def _report(self, context: Context, leads: list[tuple[type, Any]]) -> None:
         unit, severities = context.unit, context.options.severities
-        findings = [
-            finding._replace(severity=severities.get(finding.rule, finding.severity))
-            for lead_type, lead in leads
-            for check in self._checks[lead_type]
-            for finding in check(lead, context)
-        ]
+        findings: list[Finding] = []
+        for lead_type, lead in leads:
+            for rule, check in self._checks[lead_type]:
+                try:
+                    findings += check(lead, context)
+                except Exception as error:
+                    self._failed(f"the rule {rule}", error)
+        if severities:
+            findings = [f._replace(severity=severities.get(f.rule, f.severity)) for f in findings]
         if findings:
             self._findings[unit], self._leads[unit] = findings, leads
         elif unit in self._findings:
             del self._findings[unit], self._leads[unit]
-        if context.view.consulted:
+        if context.consulted:
             self._curious.add(unit)
 
     def function_changed(self, unit: Unit) -> None:
         """Call when a function's `node` and `offset` have been replaced, its header unchanged."""
-        module = self.module
-        declared_globals = unit in module.declarers
-        module.collect_function(unit)
+        names = self.module.collect_function(unit)
         self._stale.add(unit)
-        if declared_globals or unit in module.declarers:
-            self._ask_again(self._contexts)
-        else:
-            self._ask_again(
-                asker
-                for asker in self._curious
-                if not self._contexts[asker].view.consulted.isdisjoint((unit, None))
-            )
+        if names is None:
+            self._ask_again(self._contexts, None)
+            return
+        changed: Consulted = {unit, *names}
+        contexts = self._contexts
+        askers = [
+            each for each in self._curious if not changed.isdisjoint(contexts[each].consulted)
+        ]
+        self._ask_again(askers, changed)
 
     def skeleton_changed(self) -> None:
         """Call when the module's tree has changed. A function keeps its unit by its `header`."""
@@ -86,16 +100,25 @@ class Analysis:
                 table.pop(unit, None)
             for units in (self._stale, self._moved, self._curious):
                 units.discard(unit)
-        self._ask_again(self._contexts)
+        self._ask_again(self._contexts, None)
         self.lines_moved()
 
     def lines_moved(self) -> None:
         """Call when the skeleton's nodes or the units' offsets have been shifted."""
         self._moved.update(self._findings)
 
-    def _ask_again(self, units: Iterable[Unit]) -> None:
-        stale = self._stale
-        stale.update([u for u in units if u not in stale and not self._contexts[u].is_current()])
+    def _ask_again(self, units: Iterable[Unit], changed: Consulted | None) -> None:
+        for unit in units:
+            if unit not in self._stale:
+                context = self._contexts[unit]
+                if not context.is_current(changed):
+                    self._stale.add(unit)
+                elif context.consulted:
+                    self._curious.add(unit)
+
+    def close(self) -> None:
+        """Free the analysis at once. Nothing of it, a finding's `mend` included, works after."""
+        self.module.close()
 
 
 def allow_deep_recursion() -> None:

@@ -1,24 +1,38 @@
 """The rules. Each is one file in one of the groups, and is found by being there."""
 
+from __future__ import annotations
+
 import os
 from functools import cache
 from importlib import import_module
+from typing import TYPE_CHECKING
 
-from scope_ls.rules.base import Check, Rule
+if TYPE_CHECKING:
+    from scope_ls.rules.base import Check, Rule
 
 _GROUPS = ("compiler", "runtime", "advice")
 
 
 @cache
-def all_rules() -> dict[str, Rule]:
-    """By name, in alphabetical order."""
-    rules: list[Rule] = [
-        import_module(f"{__name__}.{group}.{file.removesuffix('.py')}").RULE
+def _modules() -> dict[str, str]:
+    """By rule name. Nothing is imported, so that a cached run can check its settings."""
+    return {
+        file[:-3].replace("_", "-"): f"{__name__}.{group}.{file[:-3]}"
         for group in _GROUPS
         for file in os.listdir(os.path.join(__path__[0], group))
         if file.endswith(".py") and not file.startswith(("_", "."))
-    ]
-    return {rule.name: rule for rule in sorted(rules, key=lambda rule: rule.name)}
+    }
+
+
+@cache
+def rule_names() -> list[str]:
+    return sorted(_modules())
+
+
+@cache
+def all_rules() -> dict[str, Rule]:
+    """By name, in alphabetical order."""
+    return {name: import_module(_modules()[name]).RULE for name in rule_names()}
 
 
 @cache
@@ -27,10 +41,10 @@ def default_rules() -> frozenset[str]:
 
 
 @cache
-def checks_by_lead(names: frozenset[str] | None) -> dict[type, list[Check]]:
-    """The checks of the named rules, by the type of lead that they follow."""
-    table: dict[type, list[Check]] = {}
+def checks_by_lead(names: frozenset[str] | None) -> dict[type, list[tuple[str, Check]]]:
+    """The checks of the named rules, each with its rule's name, by the type of lead they follow."""
+    table: dict[type, list[tuple[str, Check]]] = {}
     for name in sorted(default_rules() if names is None else names):
         for lead_type, check in all_rules()[name].checks:
-            table.setdefault(lead_type, []).append(check)
+            table.setdefault(lead_type, []).append((name, check))
     return table

@@ -1,16 +1,47 @@
-"""What a unit offers to the rules."""
+"""What a unit offers to the rules: the sites of its walk, and the verdicts of the flow analysis.
 
-from collections.abc import Container
+Each cheap test here keeps the costly work, and its imports, away from ordinary code.
+"""
 
+from collections.abc import Container, Iterator
+
+from scope_ls.semantics import verdicts
+from scope_ls.semantics.flow.doubts import doubts_of
+from scope_ls.semantics.flow.loops import captures_in_loops
+from scope_ls.semantics.flow.missing import missing_names, unavailable, undefined_exports
+from scope_ls.semantics.flow.unread import shadowing_locals, unread_locals
 from scope_ls.semantics.questions import Context
+from scope_ls.semantics.scope import FUNCTION
 
 
 def find_leads(context: Context, wanted: Container[type]) -> list[tuple[type, object]]:
     """The leads of the wanted types, each with its type."""
     unit = context.unit
-    leads: list[tuple[type, object]] = [
-        (type(site.node), site) for site in unit.sites if type(site.node) in wanted
-    ]
-    if type(unit) in wanted:
-        leads.append((type(unit), unit))
-    return leads
+    leads: list[tuple[type, object]] = [(type(site.node), site) for site in unit.sites]
+    leads += [(type(each), each) for each in (unit, *_verdicts(context, wanted))]
+    return [lead for lead in leads if lead[0] in wanted]
+
+
+def _verdicts(context: Context, wanted: Container[type]) -> Iterator[object]:
+    unit = context.unit
+    root = unit.scope
+    if names := context.ask(unavailable, root):
+        yield from missing_names(context, names)
+    if not root.parent and "__all__" in root.bound:
+        yield from undefined_exports(context)
+    if context.options.is_stub or not root.evaluated:
+        return
+    for host, names in doubts_of(context).items():
+        if names:
+            from scope_ls.semantics.flow.unbound import unbound_reads
+
+            yield from unbound_reads(context, host, names)
+    if verdicts.LateBinding in wanted and (captures := captures_in_loops(context)):
+        from scope_ls.semantics.flow.late_binding import late_bindings
+
+        yield from late_bindings(context, captures)
+    for scope in unit.scopes:
+        if scope.type == FUNCTION:
+            yield from shadowing_locals(context, scope)
+            if verdicts.UnreadLocal in wanted:
+                yield from unread_locals(scope)

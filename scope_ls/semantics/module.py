@@ -2,15 +2,20 @@
 
 import ast
 from collections.abc import Iterator
+from functools import cache
+from typing import Any
 
 from scope_ls.semantics import builtins
 from scope_ls.semantics.collect import collect_function, collect_skeleton
 from scope_ls.semantics.flow.screen import screen
 from scope_ls.semantics.options import Options
-from scope_ls.semantics.scope import GLOBAL, MODULE, TYPE_PARAMETERS, Scope
+from scope_ls.semantics.scope import GIVES_VALUE, GLOBAL, MODULE, TYPE_PARAMETERS, Scope
 from scope_ls.semantics.unit import Dialect, Unit
-from scope_ls.syntax.nodes import FunctionNode
+from scope_ls.semantics.versions import Version
+from scope_ls.syntax.nodes import Broken, FunctionNode
 from scope_ls.syntax.source import Source
+
+_REMEMBERED_NAMES = 4096
 
 
 class Module:
@@ -23,7 +28,11 @@ class Module:
         """The other units, by header, in the order of the text."""
         self.declarers: dict[Unit, list[Scope]] = {}
         """The scopes that declare a name `global`."""
-        self.builtins = builtins.builtin_names(options.target) | options.builtins
+        self.memos: dict[Unit, dict[Any, Any]] = {}
+        self.builtins, self.implicit = _names_without_binding(
+            options.target, options.builtins, options.is_package, options.is_notebook
+        )
+        self._users: dict[str, list[Unit]] = {}
         self.collect_skeleton()
 
     @property
@@ -37,7 +46,7 @@ class Module:
     def collect_skeleton(self) -> list[Unit]:
         """Walk the skeleton, and the functions that are new or in a new context. Returns those."""
         skeleton, known, walked = self.skeleton, self.functions, []
-        skeleton.dialect = dialect = Dialect(self.options.target, _future_annotations(self.tree))
+        skeleton.dialect = dialect = Dialect(self.options.target, self._future_annotations())
         self.functions, placed = {}, []
 
         def unit_for(node: FunctionNode, parent: Scope, evaluated: bool) -> Unit:
@@ -49,6 +58,7 @@ class Module:
         self._finish(skeleton)
         for unit in known.values():
             self.declarers.pop(unit, None)
+            self.memos.pop(unit, None)
         for unit, parent, evaluated in placed:
             context = (dialect, evaluated, parent.private, parent.type, _type_parameters(parent))
             if unit.context == context:
@@ -58,20 +68,38 @@ class Module:
                 collect_function(unit, parent, evaluated)
                 self._finish(unit)
                 walked.append(unit)
+        self._users.clear()
         self._resolve_star_imports()
+        self._gather_names()
         return walked
 
-    def collect_function(self, unit: Unit) -> None:
-        """Walk a function again, after its `node` was replaced."""
-        assert unit.scope.parent
-        collect_function(unit, unit.scope.parent, unit.scope.evaluated)
+    def collect_function(self, unit: Unit) -> set[str] | None:
+        """Walk a function again, after its `node` was replaced.
+
+        Returns the names that it used or now uses, or None if it changed the module's variables.
+        """
+        old, binds = unit.scope, self._globals_bound_by(unit)
+        assert old.parent
+        collect_function(unit, old.parent, old.evaluated)
         self._finish(unit)
+        before, after = old.outer.union(old.bound), unit.scope.outer.union(unit.scope.bound)
+        for name in before ^ after:
+            self._users.pop(name, None)
+        if binds == self._globals_bound_by(unit):
+            return before | after
+        self._gather_names()
+        return None
 
     def _finish(self, unit: Unit) -> None:
         screen(unit)
         self.declarers.pop(unit, None)
+        self.memos.pop(unit, None)
         for scope in unit.scopes:
-            if scope.declared and scope.type != MODULE and GLOBAL in scope.declared.values():
+            if (
+                scope.declared
+                and scope.type != MODULE
+                and any(map(_is_global, scope.declared.values()))
+            ):
                 self.declarers.setdefault(unit, []).append(scope)
 
     def _resolve_star_imports(self) -> None:
@@ -85,33 +113,88 @@ class Module:
                 self.has_unknown_star |= names is None
                 self.starred |= names or set()
 
+    def _globals_bound_by(self, unit: Unit) -> list[tuple[str, int]]:
+        return [
+            (name, scope.bound[name])
+            for scope in self.declarers.get(unit, ())
+            for name, declared in scope.declared.items()
+            if _is_global(declared) and name in scope.bound
+        ]
+
+    def _gather_names(self) -> None:
+        self.global_roles: dict[str, int] = {}
+        """How inner scopes bind each module variable, through `global`."""
+        for unit in self.declarers:
+            for name, roles in self._globals_bound_by(unit):
+                self.global_roles[name] = self.global_roles.get(name, 0) | roles
+        gives_value = -1 if self.options.is_stub else GIVES_VALUE
+        self.available = self.starred.union(
+            self.implicit,
+            [name for name, roles in self.scope.bound.items() if roles & gives_value],
+            [name for name, roles in self.global_roles.items() if roles & gives_value],
+        )
+        """The names that a global lookup can find, at one time or another."""
+
+    def functions_using(self, name: str) -> list[Unit]:
+        if name not in self._users:
+            if len(self._users) > _REMEMBERED_NAMES:
+                self._users.clear()
+            self._users[name] = [
+                unit
+                for unit in self.functions.values()
+                if name in unit.scope.outer or name in unit.scope.bound
+            ]
+        return self._users[name]
+
     def global_binders(self, name: str) -> Iterator[Scope]:
         """The inner scopes that bind or delete a module variable, in the order of the text."""
         found = [
             scope
             for scopes in self.declarers.values()
             for scope in scopes
-            if name in scope.bound and scope.declared.get(name) == GLOBAL
+            if name in scope.bound and _is_global(scope.declared.get(name, 0))
         ]
         return iter(sorted(found, key=lambda scope: scope.unit.span(scope.node)))
 
     def binds(self, name: str) -> bool:
         """Whether anything in the file binds this module variable."""
-        return name in self.scope.bound or name in self.starred or any(self.global_binders(name))
+        return name in self.scope.bound or name in self.starred or name in self.global_roles
 
     def is_builtin(self, name: str) -> bool:
         """Whether a global lookup of the name can only be answered by the builtins."""
         return name in self.builtins and name not in builtins.MODULE_NAMES and not self.binds(name)
 
+    def _future_annotations(self) -> bool:
+        for index, statement in enumerate(self.tree.body):
+            if type(statement) is ast.ImportFrom and statement.module == "__future__":
+                if any(alias.name == "annotations" for alias in statement.names):
+                    return True
+            elif not (self.options.is_notebook or type(statement) is Broken):
+                if index or type(statement) is not ast.Expr:
+                    break
+        return False
 
-def _future_annotations(tree: ast.Module) -> bool:
-    for index, statement in enumerate(tree.body):
-        if type(statement) is ast.ImportFrom and statement.module == "__future__":
-            if any(alias.name == "annotations" for alias in statement.names):
-                return True
-        elif type(statement) in vars(ast).values() and (index or type(statement) is not ast.Expr):
-            break
-    return False
+    def close(self) -> None:
+        """Break the reference cycles, so that no collector is needed to free the tree."""
+        for unit in self.units:
+            for scope in unit.scopes:
+                del scope.trace
+            del unit.scope, unit.scopes, unit.sites, unit.doubts, unit.blocks
+
+
+def _is_global(declared: int) -> bool:
+    return bool(declared & GLOBAL)
+
+
+@cache
+def _names_without_binding(
+    target: Version, extra: frozenset[str], is_package: bool, is_notebook: bool
+) -> tuple[frozenset[str], frozenset[str]]:
+    """The builtins, and those together with what the module starts out with."""
+    names = builtins.builtin_names(target) | extra
+    if is_notebook:
+        names |= builtins.NOTEBOOK_NAMES
+    return names, names.union(builtins.MODULE_NAMES, builtins.PACKAGE_NAMES if is_package else ())
 
 
 def _type_parameters(scope: Scope) -> tuple[str, ...]:

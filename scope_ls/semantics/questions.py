@@ -1,66 +1,94 @@
 """How one unit learns about the rest of the file.
 
-Every question is recorded with its answer. After an edit, a unit is looked at again only if one
-of its answers changed.
+Every question is recorded with its answer and with what was consulted for it. After an edit, a
+unit is looked at again only if one of its answers changed.
 """
 
-from collections.abc import Callable, Hashable
-from typing import Any, TypeVar, TypeVarTuple
+from collections.abc import Callable
+from typing import Any, Protocol, TypeVar, TypeVarTuple
 
 from scope_ls.semantics.module import Module
+from scope_ls.semantics.scope import Scope
 from scope_ls.semantics.unit import Unit
 
 Answer = TypeVar("Answer")
 Arguments = TypeVarTuple("Arguments")
 
+Consulted = set[Unit | str]
+"""Functions that were looked into, and names whose users were listed."""
+
+
+class Asker(Protocol):
+    def ask(self, question: Callable[["View", *Arguments], Answer], *given: *Arguments) -> Answer:
+        """What is given is hashable. Answers compare by value, and hold nodes, never positions."""
+
 
 class View:
     """The file as a question sees it.
 
-    The skeleton and the `global` bindings may be read freely: when they change, every question
-    is asked again. What is inside a function must be reached through `consult`.
+    The skeleton and `Module.global_roles` may be read freely: when they change, every question is
+    asked again. What is inside a function must be reached through these methods.
     """
 
     __slots__ = ("consulted", "module")
 
     def __init__(self, module: Module) -> None:
         self.module = module
-        self.consulted: set[Unit | None] = set()
-        """None stands for every function."""
+        self.consulted: Consulted = set()
+
+    def ask(self, question: Callable[["View", *Arguments], Answer], *given: *Arguments) -> Answer:
+        return question(self, *given)
 
     def consult(self, unit: Unit) -> Unit:
-        self.consulted.add(unit)
+        if unit is not self.module.skeleton:
+            self.consulted.add(unit)
         return unit
 
-    def consult_all(self) -> list[Unit]:
-        self.consulted.add(None)
-        return list(self.module.functions.values())
+    def functions_using(self, name: str) -> list[Unit]:
+        """The functions that have the name as a local or take it from outside, in order."""
+        self.consulted.add(name)
+        return self.module.functions_using(name)
+
+    def memo(self, scope: Scope, work: Callable[[Scope], Answer]) -> Answer:
+        """Something that follows from a scope's own unit, kept until that is walked again."""
+        memos = self.module.memos.setdefault(self.consult(scope.unit), {})
+        if (scope, work) not in memos:
+            memos[scope, work] = work(scope)
+        result: Answer = memos[scope, work]
+        return result
 
 
 class Context:
     """A unit, and its only way to the rest of the file."""
 
-    __slots__ = ("answers", "options", "target", "unit", "view")
+    __slots__ = ("_answers", "_module", "consulted", "options", "target", "unit")
 
     def __init__(self, unit: Unit, module: Module) -> None:
         self.unit = unit
         self.options = module.options
         self.target = module.options.target
-        self.view = View(module)
-        self.answers: dict[tuple[Callable[..., Any], tuple[Hashable, ...]], Any] = {}
+        self.consulted: Consulted = set()
+        self._module = module
+        self._answers: dict[Any, tuple[Any, Consulted]] = {}
 
-    def ask(self, question: Callable[[View, *Arguments], Answer], *arguments: *Arguments) -> Answer:
-        """Arguments are hashable. Answers compare by value, and hold nodes, never positions."""
-        key: Any = (question, arguments)
-        if key not in self.answers:
-            self.answers[key] = question(self.view, *arguments)
-        answer: Answer = self.answers[key]
+    def ask(self, question: Callable[[View, *Arguments], Answer], *given: *Arguments) -> Answer:
+        answer: Answer = (self._answers.get((question, given)) or self._put(question, given))[0]
         return answer
 
-    def is_current(self) -> bool:
-        """Whether every question still gets the answer that it got."""
-        view = self.view
+    def peek(self, question: Callable[[View, *Arguments], Answer], *given: *Arguments) -> Answer:
+        """Ask without a record. Only for a fix, which is worked out anew whenever it is wanted."""
+        return question(View(self._module), *given)
+
+    def _put(self, question: Callable[..., Any], given: Any) -> tuple[Any, Consulted]:
+        view = View(self._module)
+        record = self._answers[question, given] = question(view, *given), view.consulted
+        self.consulted |= view.consulted
+        return record
+
+    def is_current(self, changed: Consulted | None) -> bool:
+        """Whether the questions that touch what changed get their old answers. None means all."""
         return all(
-            question(view, *arguments) == answer
-            for (question, arguments), answer in self.answers.items()
+            self._put(*key)[0] == answer
+            for key, (answer, consulted) in self._answers.items()
+            if changed is None or not changed.isdisjoint(consulted)
         )

@@ -2,12 +2,14 @@
 
 import ast
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from operator import attrgetter
 from typing import Any
 
 start_of = attrgetter("lineno", "col_offset")
 end_of = attrgetter("end_lineno", "end_col_offset")
+
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
 
 
 def last_name(node: ast.AST) -> str | None:
@@ -50,3 +52,18 @@ def _children_at(node: ast.AST, start: tuple[int, int]) -> Iterator[ast.AST]:
                 continue
             if getattr(child, "lineno", line) <= line or hasattr(child, "decorator_list"):
                 yield child
+
+
+def own_nodes(roots: Iterable[Any]) -> Iterator[Any]:
+    """These nodes and all within them, but nothing inside a function or a class."""
+    pending = list(roots)
+    while pending:
+        node = pending.pop()
+        yield node
+        if not isinstance(node, _DEFINITIONS):
+            pending += ast.iter_child_nodes(node)
+
+
+def contains(outer: Any, inner: Any) -> bool:
+    """By position, for two nodes of one unit."""
+    return bool(start_of(outer) <= start_of(inner) and end_of(inner) <= end_of(outer))

@@ -18,14 +18,13 @@ _SPECIAL = ~s.GIVES_VALUE | s.EXCEPT_TARGET
 
 
 def screen(unit: Unit) -> None:
-    """Set the unit's `doubts`, and `outer` and `outer_now` on its scopes."""
+    """Set the unit's `doubts` and `sure`, and `outer` and `outer_now` on its scopes."""
     unit.doubts = {}
     for scope in reversed(unit.scopes):
         state = _State(scope)
         state.follow()
         _conclude(scope, state.now, state.later)
-    if scope.type == s.MODULE:
-        scope.outer_now = set(state.sure)
+    unit.sure = state.sure
 
 
 class _State:
@@ -165,7 +164,9 @@ def _conclude(scope: Scope, now: set[str], later: set[str]) -> None:
                 names.add(scope.mangle(name))
     own = scope.bound.keys() - scope.declared if scope.declared else scope.bound.keys()
     if scope.type == s.MODULE:
-        doubts, scope.outer = now, (now | later) - own
+        scope.outer = now | later
+        scope.outer_now = now
+        doubts = (now & own) | {name for name in later & own if scope.bound[name] & _UNBINDS}
     elif scope.type == s.CLASS:
         # A class body that lacks a name looks in the module, so its doubts are outer names too.
         doubts = now & own if scope.host.parent else set()

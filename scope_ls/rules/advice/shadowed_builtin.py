@@ -1,0 +1,40 @@
+"""A variable that hides a builtin.
+
+Off by default, since linters have it. Class variables hide nothing from methods, and are left alone.
+
+## Example
+
+```python
+def largest(list):
+    return max(list)
+```
+
+## Mended
+
+```python
+def largest(items):
+    return max(items)
+```
+"""
+
+from collections.abc import Iterator
+
+from scope_ls.rules.base import Rule
+from scope_ls.rules.findings import INFO, Finding
+from scope_ls.semantics.builtins import builtin_names
+from scope_ls.semantics.occurrences import bindings_of
+from scope_ls.semantics.questions import Context
+from scope_ls.semantics.scope import CLASS, GIVES_VALUE
+from scope_ls.semantics.unit import Unit
+
+RULE = Rule(__name__, __doc__, INFO, None, default=False)
+
+
+@RULE.on(Unit)
+def check(unit: Unit, context: Context) -> Iterator[Finding]:
+    for scope in unit.scopes:
+        names = builtin_names(context.target).intersection(scope.bound)
+        for name in names if scope.type != CLASS else ():
+            bindings = [each for each in bindings_of(scope, name) if each.role & GIVES_VALUE]
+            if bindings and not name.startswith("_"):
+                yield RULE.finding(bindings[0].span, f"'{name}' hides a builtin")

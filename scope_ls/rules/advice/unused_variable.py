@@ -1,0 +1,36 @@
+"""A local variable that is assigned and never read.
+
+Off by default, since linters have it. Names that start with an underscore, and names in a tuple of
+targets, are left alone.
+
+## Example
+
+```python
+def total(prices):
+    count = len(prices)
+    return sum(prices)
+```
+
+## Mended
+
+```python
+def total(prices):
+    return sum(prices)
+```
+"""
+
+from collections.abc import Iterator
+
+from scope_ls.rules.base import Rule
+from scope_ls.rules.findings import INFO, Finding
+from scope_ls.semantics.questions import Context
+from scope_ls.semantics.verdicts import UnreadLocal
+
+RULE = Rule(__name__, __doc__, INFO, None, default=False)
+
+
+@RULE.on(UnreadLocal)
+def check(verdict: UnreadLocal, context: Context) -> Iterator[Finding]:
+    binding = verdict.binding
+    if not binding.name.startswith("_"):
+        yield RULE.finding(binding.span, f"local variable '{binding.name}' is never read")

@@ -1,0 +1,111 @@
+"""What the rules on unbound reads share: the words, the related places and the fixes."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from scope_ls.rules.base import Rule
+from scope_ls.rules.findings import INFO, Finding, Fix, Related
+from scope_ls.rules.mending.hiding import add_declaration, remove_import, rename_local
+from scope_ls.semantics import scope as s
+from scope_ls.semantics.occurrences import Occurrence, bindings_of
+from scope_ls.semantics.questions import Context, View
+from scope_ls.semantics.scope import Scope
+from scope_ls.semantics.verdicts import AlwaysUnbound, UnboundRead
+from scope_ls.semantics.versions import INLINED_COMPREHENSIONS
+
+_MOST_BINDINGS = 4
+
+
+def hidden_by(view: View, scope: Scope, name: str) -> Occurrence | bool:
+    """The outer variable that the scope's own one hides, or whether it hides a builtin."""
+    outer = scope.enclosing_owner(name)
+    if not scope.parent:
+        return False
+    found = view.memo(outer, _first_bindings).get(name)
+    if not found and not outer.parent and name in view.module.global_roles:
+        found = next((first_binding(view, each, name) for each in view.module.global_binders(name)))
+    return found or name in view.module.available
+
+
+def first_binding(view: View, scope: Scope, name: str) -> Occurrence | None:
+    return view.memo(scope, _first_bindings).get(name)
+
+
+def _first_bindings(scope: Scope) -> dict[str, Occurrence]:
+    return {
+        item[0]: Occurrence(item[0], item[1], item[2], scope)
+        for item in reversed(scope.trace)
+        if type(item) is tuple and not item[1] & (s.GLOBAL | s.NONLOCAL)
+    }
+
+
+def describe_hidden(hidden: Occurrence | bool, name: str) -> str:
+    if not isinstance(hidden, Occurrence):
+        return f"the builtin or imported '{name}'"
+    scope = hidden.owner
+    whose = f"{scope.name}()'s" if scope.type == s.FUNCTION else f"the {scope.type}'s"
+    return f"{whose} '{name}' on line {hidden.span.line}"
+
+
+def report(rule: Rule, verdict: UnboundRead, context: Context, state: str) -> Finding:
+    """`state` completes "'x' ...", as in "may be unbound here"."""
+    read = verdict.read
+    name, owner = read.name, read.owner
+    message = f"'{read.node.id}' {state}"
+    related = [Related(place.span, text) for place, text in verdict.path]
+    own = bindings_of(owner, name) if not verdict.unbinder else []
+    hidden = context.ask(hidden_by, owner, name) if own else False
+    if unbinder := verdict.unbinder:
+        by_del = unbinder.role == s.DELETE
+        cause = "'del'" if by_del else "the end of the 'except' block"
+        message += f": {cause} on line {unbinder.span.line} unbinds it"
+        note = "deleted here" if by_del else "unbound again when this handler ends"
+        related.insert(0, Related(unbinder.span, f"'{name}' is {note}"))
+    elif isinstance(hidden, Occurrence) or (hidden and owner.type != s.CLASS):
+        whose = "the class's own" if owner.type == s.CLASS else "local"
+        outer = describe_hidden(hidden, name)
+        message += f": line {own[0].span.line} makes it {whose}, which hides {outer}"
+        related.append(Related(own[0].span, f"this makes '{name}' {whose} in all of {owner.name}"))
+        if isinstance(hidden, Occurrence):
+            related.append(Related(hidden.span, f"the '{name}' that is hidden"))
+    else:
+        for binding in own[:_MOST_BINDINGS]:
+            verb = "bound" if binding.role & s.GIVES_VALUE else "made local"
+            related.append(Related(binding.span, f"'{name}' is {verb} here"))
+    if verdict.call:
+        related.insert(0, Related(verdict.call.span, "the function is used here"))
+        if not verdict.unbinder:
+            message += f" when the function is used on line {verdict.call.span.line}"
+    if verdict.doubt:
+        message += f" ({verdict.doubt})"
+    fixable = own and hidden and owner.type == s.FUNCTION and not verdict.call
+    mend = partial(_mend, verdict, hidden) if fixable else tuple
+    severity = INFO if verdict.doubt else None
+    raises = _raises(read, context)
+    return rule.finding(read.span, message, related, mend, severity=severity, raises=raises)
+
+
+def _raises(read: Occurrence, context: Context) -> str:
+    scope, owner = read.scope, read.owner
+    inlines = context.target >= INLINED_COMPREHENSIONS
+    while inlines and scope is not owner and scope.type == s.COMPREHENSION and scope.parent:
+        scope = scope.parent
+    is_local = scope is owner and owner.type not in (s.MODULE, s.CLASS)
+    return "UnboundLocalError" if is_local else "NameError"
+
+
+def _mend(verdict: UnboundRead, hidden: Occurrence | bool) -> Iterator[Fix]:
+    read, fails = verdict.read, type(verdict) is AlwaysUnbound
+    function, name = read.owner, read.name
+    outer = hidden if isinstance(hidden, Occurrence) else None
+    roles = function.bound[name]
+    if outer and roles == s.IMPORT and (removal := remove_import(function, outer)):
+        yield removal._replace(automatic=fails)
+        return
+    # A function, a class or a module is hidden by a slip of naming: nobody means to replace it.
+    is_variable = outer and not outer.role & (s.DEF | s.CLASS_DEF | s.IMPORT) and name != "_"
+    is_update = bool(roles & s.AUGMENT) and not roles & ~(s.AUGMENT | s.ASSIGN)
+    declaration = add_declaration(function, read.node.id, fails and is_update and bool(is_variable))
+    renaming = rename_local(function, read)
+    order = (declaration, renaming) if is_variable or roles == s.IMPORT else (renaming, declaration)
+    yield from (fix for fix in order if fix and (outer or fix is renaming))

@@ -1,0 +1,62 @@
+"""A class variable read by its bare name from a method or a comprehension.
+
+Scopes inside a class skip the class body when they look a name up. Of a comprehension, only the
+first iterable is evaluated in the class body itself.
+
+## Example
+
+```python
+class Ruler:
+    spacing = 5
+
+    def width(self, ticks):
+        return spacing * ticks
+```
+
+## Mended
+
+```python
+class Ruler:
+    spacing = 5
+
+    def width(self, ticks):
+        return self.spacing * ticks
+```
+"""
+
+from collections.abc import Iterator
+from functools import partial
+
+from scope_ls.rules.base import Rule
+from scope_ls.rules.findings import ERROR, WARNING, Edit, Finding, Fix, Related
+from scope_ls.rules.runtime._unbound import first_binding
+from scope_ls.semantics.flow.definitions import class_of_self
+from scope_ls.semantics.flow.missing import class_with
+from scope_ls.semantics.occurrences import Occurrence
+from scope_ls.semantics.questions import Context, View
+from scope_ls.semantics.verdicts import HiddenClassVariable
+
+RULE = Rule(__name__, __doc__, ERROR, "NameError")
+
+
+@RULE.on(HiddenClassVariable)
+def check(verdict: HiddenClassVariable, context: Context) -> Iterator[Finding]:
+    read, is_evaluated = verdict
+    variable = context.ask(_class_variable, read)
+    message = f"name '{read.name}' is not defined: a {read.scope.type} cannot see its class's names"
+    related = [Related(variable.span, f"a name of class {variable.scope.name}")] if variable else []
+    severity = ERROR if is_evaluated else WARNING
+    yield RULE.finding(read.span, message, related, partial(_mend, read), severity=severity)
+
+
+def _class_variable(view: View, read: Occurrence) -> Occurrence | None:
+    cls = class_with(read)
+    return cls and first_binding(view, cls, read.name)
+
+
+def _mend(read: Occurrence) -> Iterator[Fix]:
+    cls = class_with(read)
+    for receiver in ("self", "cls"):
+        if cls and class_of_self(read.scope.owner(receiver), receiver) is cls:
+            attribute = f"{receiver}.{read.node.id}"
+            yield Fix(f"Use '{attribute}'", (Edit(read.span, attribute),))

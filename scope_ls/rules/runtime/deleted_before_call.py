@@ -1,0 +1,47 @@
+"""A function that runs after a variable that it reads has been unbound.
+
+A closure holds the variable, not its value. `del`, and the end of an `except ... as` block, empty
+the variable for the closure too. The severity is `info` if the closure goes to a function that we
+cannot see.
+
+## Example
+
+```python
+def convert(text, later):
+    try:
+        return int(text)
+    except ValueError as failure:
+        later.append(lambda: print(failure))
+```
+
+## Mended
+
+```python
+def convert(text, later):
+    try:
+        return int(text)
+    except ValueError as failure:
+        later.append(lambda failure=failure: print(failure))
+```
+"""
+
+from collections.abc import Iterator
+from functools import partial
+
+from scope_ls.rules.base import Rule
+from scope_ls.rules.findings import WARNING, Finding
+from scope_ls.rules.mending.defaults import bind_as_default
+from scope_ls.rules.runtime._unbound import report
+from scope_ls.semantics.questions import Context
+from scope_ls.semantics.verdicts import OutlivedVariable
+
+RULE = Rule(__name__, __doc__, WARNING, "NameError")
+
+
+@RULE.on(OutlivedVariable)
+def check(verdict: OutlivedVariable, context: Context) -> Iterator[Finding]:
+    finding = report(RULE, verdict, context, "is gone when the function runs")
+    closure = verdict.read.scope.host
+    if closure.parent is verdict.read.owner and closure.frame:
+        finding = finding._replace(mend=partial(bind_as_default, closure, verdict.read.node.id))
+    yield finding

@@ -1,0 +1,85 @@
+"""A name that nothing binds.
+
+Neither this scope, an enclosing function, the module nor the builtins of the target version have
+the name. The severity is `warning` where the name is not evaluated, as in a string annotation, where
+it is a builtin of a newer Python, and where the module only annotates it.
+
+Nothing is reported in a file with an unresolved star import or one that fills its own namespace,
+nor under a handler that names `NameError`. The setting `builtins` adds names.
+
+## Example
+
+```python
+def area(radius):
+    return 3.14 * raduis**2
+```
+
+## Mended
+
+```python
+def area(radius):
+    return 3.14 * radius**2
+```
+"""
+
+from collections.abc import Iterator
+from functools import partial
+
+from scope_ls.rules.base import Rule
+from scope_ls.rules.findings import ERROR, WARNING, Finding, Fix, Related
+from scope_ls.rules.mending.hiding import add_declaration
+from scope_ls.rules.mending.spelling import respell, visible_names
+from scope_ls.rules.runtime._unbound import first_binding
+from scope_ls.semantics import scope as s
+from scope_ls.semantics.builtins import BUILTIN_SINCE
+from scope_ls.semantics.occurrences import Occurrence
+from scope_ls.semantics.questions import Context, View
+from scope_ls.semantics.verdicts import UndefinedName
+
+RULE = Rule(__name__, __doc__, ERROR, "NameError")
+
+
+@RULE.on(UndefinedName)
+def check(verdict: UndefinedName, context: Context) -> Iterator[Finding]:
+    read, is_error = verdict
+    name, related = read.name, []
+    message = f"name '{name}' is not defined"
+    namesake = context.ask(_namesake, name)
+    if since := BUILTIN_SINCE.get(name):
+        message += f" before Python {since[0]}.{since[1]}"
+        is_error = False
+    elif namesake and namesake.role == s.BARE_ANNOTATION and not namesake.scope.parent:
+        related.append(Related(namesake.span, "an annotation without a value binds nothing"))
+        is_error = False
+    elif namesake and namesake.scope.parent:
+        related.append(Related(namesake.span, f"this '{name}' is local to {namesake.scope.name}()"))
+    elif read.scope.declared.get(name, 0) & s.GLOBAL:
+        message += ": it is declared global, but nothing gives it a value"
+    is_lazy = read.scope.type == s.ANNOTATION and not context.unit.dialect.future_annotations
+    yield RULE.finding(
+        read.span,
+        message,
+        related,
+        partial(_mend, read, namesake, context),
+        severity=ERROR if is_error else WARNING,
+        raises="NameError" if verdict.is_evaluated or is_lazy else None,
+    )
+
+
+def _namesake(view: View, name: str) -> Occurrence | None:
+    """A bare annotation in the module, or the only function that has a variable of this name."""
+    if view.module.scope.bound.get(name, 0) & s.BARE_ANNOTATION:
+        return first_binding(view, view.module.scope, name)
+    owners = [
+        unit.scope
+        for unit in view.functions_using(name)
+        if unit.scope.bound.get(name, 0) & (s.ASSIGN | s.IMPORT) and name not in unit.scope.declared
+    ]
+    return first_binding(view, owners[0], name) if len(owners) == 1 else None
+
+
+def _mend(read: Occurrence, namesake: Occurrence | None, context: Context) -> Iterator[Fix]:
+    if read.scope.type != s.QUOTED or read.scope.node.exact:
+        yield from respell(read.node.id, read.span, context.peek(visible_names, read.scope))
+    if namesake and namesake.scope.parent and (fix := add_declaration(namesake.scope, read.name)):
+        yield fix._replace(title=f"{fix.title} to {namesake.scope.name}()")

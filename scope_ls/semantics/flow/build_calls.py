@@ -1,0 +1,147 @@
+"""The steps of calls and closures: what the called code does to the variables around it."""
+
+import ast
+from typing import Any
+
+from scope_ls.semantics import scope as s
+from scope_ls.semantics.flow import exits, library
+from scope_ls.semantics.flow import graph as g
+from scope_ls.semantics.flow.build_expressions import branch, change_in_place, consume
+from scope_ls.semantics.flow.builder import Builder, builds
+from scope_ls.semantics.flow.calls import OuterRead, reads_by_call, reads_by_closure
+from scope_ls.semantics.flow.exits import Raised
+from scope_ls.semantics.flow.fates import RETURNED, UNKNOWN, USED_AT_ONCE, Fates, handle_of
+from scope_ls.semantics.flow.graph import Access, Call
+from scope_ls.semantics.flow.subjects import is_filled
+from scope_ls.semantics.flow.summaries import changed_by_call, never_returns, proved_by_return
+from scope_ls.semantics.flow.values import equals
+from scope_ls.semantics.verdicts import Place
+from scope_ls.syntax.tree import dotted_name, last_name
+
+_EXIT = Raised(("SystemExit",), is_exact=True)
+
+
+@builds("Call")
+def _call(builder: Builder, node: ast.Call) -> None:
+    name, last = dotted_name(node.func), last_name(node.func)
+    if name:
+        read_on_call(builder, name, node, consumed=node in builder.consumed)
+    builder.build(node.func)
+    arguments = _arguments(node)
+    for argument in arguments:
+        if last in library.CONSUMES:
+            consume(builder, argument)
+        else:
+            builder.build(argument)
+    if name and builder.asker.ask(never_returns, builder.scope, name):
+        builder.may_raise(node, _EXIT if last == "exit" else exits.ANYTHING)
+        builder.add(g.UNLIKELY)
+        return
+    is_safe = last in library.NEVER_RAISE or is_filled(node) is False
+    builder.may_raise(node, exits.HARDLY_ANYTHING if is_safe else exits.ANYTHING)
+    _forget_changed(builder, node, arguments)
+    if name:
+        for key in sorted(builder.asker.ask(changed_by_call, builder.scope, name)):
+            builder.assign(key)
+        _assume_checked(builder, name, node)
+
+
+def _forget_changed(builder: Builder, node: ast.Call, arguments: list[ast.expr]) -> None:
+    callee = node.func
+    is_change = type(callee) is ast.Attribute and callee.attr in library.CHANGES_ITEMS
+    if is_change and (container := builder.of(vars(callee)["value"])):
+        change_in_place(builder, container, adds=last_name(callee) in library.ADDS_ITEM)
+    elif not builder.of(node):
+        for subject in filter(builder.fresh.__contains__, map(builder.of, arguments)):
+            change_in_place(builder, subject or "", adds=False)
+
+
+def _assume_checked(builder: Builder, name: str, node: ast.Call) -> None:
+    """A function that raises on bad arguments has, by returning, vouched for these."""
+    proof = builder.asker.ask(proved_by_return, builder.scope, name)
+    if not proof:
+        return
+    parameters, source = proof
+    receiver = [node.func.value] if type(node.func) is ast.Attribute else []
+    passed: dict[str | None, ast.expr] = dict(zip(parameters, receiver + node.args, strict=False))
+    passed |= {keyword.arg: keyword.value for keyword in node.keywords}
+
+    class Substitute(ast.NodeTransformer):
+        def visit_Name(self, name: ast.Name) -> ast.expr:
+            if name.id not in parameters:
+                return name
+            argument = passed.get(name.id)
+            return argument if argument and builder.of(argument) else ast.Yield()
+
+        def visit_Call(self, call: ast.Call) -> ast.expr:
+            self.generic_visit(call)
+            return call if builder.of(call) else ast.Yield()
+
+    test = Substitute().visit(ast.parse(source, mode="eval").body)
+    with builder.only_facts():
+        builder.here, failed = branch(builder, test, test)
+    # The test is the callee's, so that we may have misread it.
+    unlikely = builder.graph.step(g.UNLIKELY)
+    failed.link(unlikely)
+    builder.join(builder.here, unlikely)
+
+
+def read_on_call(builder: Builder, name: str, node: ast.AST, consumed: bool = False) -> None:
+    if builder.follows_calls:
+        reads = builder.asker.ask(reads_by_call, builder.scope, name, builder.names, consumed)
+        _read_for(builder, reads, Call(Place(node, builder.scope)))
+
+
+def _read_for(builder: Builder, reads: tuple[OuterRead, ...], call: Call) -> None:
+    for name, node, scope in reads:
+        variable = builder.graph.variable(scope.owner(name), name)
+        with builder.aside():
+            builder.add(g.READ, Access(name, node, scope, variable, call=call))
+
+
+@builds("Lambda", "Arrow")
+def _lambda(builder: Builder, node: ast.Lambda) -> None:
+    builder.build_all(node.args.defaults + node.args.kw_defaults)
+    create_closure(builder, node, s.LAMBDA)
+
+
+@builds("GeneratorExp")
+def _generator(builder: Builder, node: ast.GeneratorExp) -> None:
+    builder.build(node.generators[0].iter)
+    builder.may_raise(node, exits.HARDLY_ANYTHING)
+    if scope := create_closure(builder, node, s.GENERATOR):
+        # We do not follow when the generator runs, so its walrus counts as having run.
+        for inner in scope.walk():
+            for name in inner.declared:
+                builder.bind(name, node, s.GUESSED)
+
+
+def create_closure(builder: Builder, node: Any, scope_type: str) -> s.Scope | None:
+    scope = builder.inner_scope(node, scope_type)
+    if not scope:
+        return None
+    builder.add(g.CLOSURE, node)
+    if scope_type == s.LAMBDA:
+        for name in sorted(scope.outer):
+            builder.bind_through(name, node)
+    if not builder.follows_calls:
+        return scope
+    reads = builder.asker.ask(reads_by_closure, handle_of(scope, builder.scope), builder.names)
+    if not reads:
+        return scope
+    degree, place = Fates(builder.asker).of_closure(scope)
+    if place and degree != USED_AT_ONCE:
+        created = builder.define(f"<closure {len(builder.graph.steps)}>")
+        builder.assign(created, (created, equals(True)))
+        builder.never_yet.append(created)
+        with builder.aside():
+            builder.here = builder.exit
+            builder.assume([(created, equals(True))])
+            _read_for(builder, reads, Call(place, degree != UNKNOWN, degree != RETURNED))
+    elif place and type(place.node) is ast.Call and scope.node in _arguments(place.node):
+        _read_for(builder, reads, Call(place))
+    return scope
+
+
+def _arguments(call: ast.Call) -> list[ast.expr]:
+    return [*call.args, *(keyword.value for keyword in call.keywords)]

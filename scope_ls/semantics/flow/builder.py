@@ -1,0 +1,160 @@
+"""The state of building a graph, and the steps that statements and expressions are made of."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from scope_ls.semantics import scope as s
+from scope_ls.semantics.flow import exits
+from scope_ls.semantics.flow import graph as g
+from scope_ls.semantics.flow.calls import binders_of
+from scope_ls.semantics.flow.definitions import header_of
+from scope_ls.semantics.flow.exits import Block, Raised
+from scope_ls.semantics.flow.graph import Access, Assignment, Fact, Graph, Note, Step
+from scope_ls.semantics.flow.subjects import Subjects
+from scope_ls.semantics.questions import Asker
+from scope_ls.semantics.scope import Scope
+
+BUILDS: dict[str, Callable[[Builder, Any], None]] = {}
+_MISSING_NAME = Raised(("NameError",), is_rare=True)
+
+
+def builds(*type_names: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    def register(build: Callable[..., None]) -> Callable[..., None]:
+        BUILDS.update(dict.fromkeys(type_names, build))
+        return build
+
+    return register
+
+
+class Builder(Subjects):
+    """Only the variables that have one of `names` get steps for their reads and bindings."""
+
+    def __init__(self, host: Scope, names: frozenset[str], asker: Asker, calls: bool) -> None:
+        super().__init__(Graph(host), asker)
+        self.names = names
+        self.follows_calls = calls
+        """Whether to add the reads that closures and called functions make."""
+        self.consumed: set[ast.AST] = set()
+        """Expressions that are iterated or awaited at once."""
+        self.never_yet: list[str] = []
+        """Made-up flags that are false on entry."""
+        self.target = host.unit.dialect.target
+        self.here: Step = self.graph.entry
+        self.exit = self.graph.step()
+        self.block: Block | None = None
+        self.fresh: set[str] = set()
+        """Subjects that are assigned an empty container, which any callee may fill."""
+        self.counters: set[str] = set()
+        """Subjects that are assigned 0, and so are positive after `+= 1`."""
+        self.binders: dict[str, set[str]] = {}
+        """By the name of a function or class: the variables that using it may bind."""
+        for name, through in asker.ask(binders_of, host, names):
+            self.binders.setdefault(through, set()).add(name)
+        self._children: dict[Scope, dict[tuple[ast.AST, str], Scope]] = {}
+
+    def build(self, node: ast.AST) -> None:
+        BUILDS.get(type(node).__name__, Builder.operands)(self, node)
+
+    def build_all(self, nodes: Iterable[ast.AST | None]) -> None:
+        for node in nodes:
+            if node is not None:
+                self.build(node)
+
+    def operands(self, node: ast.AST) -> None:
+        self.build_all(each for each in ast.iter_child_nodes(node) if isinstance(each, ast.expr))
+
+    def add(self, kind: int, data: Any = None, note: Note | None = None) -> Step:
+        step = self.graph.step(kind, data, note)
+        self.here.link(step)
+        self.here = step
+        return step
+
+    def go(self, target: Step | None) -> None:
+        """Go to `target` for good. What is built next cannot be reached from here."""
+        if target:
+            self.here.link(target)
+        self.here = self.graph.step()
+
+    def join(self, *ends: Step) -> Step:
+        self.here = self.graph.step()
+        for end in ends:
+            end.link(self.here)
+        return self.here
+
+    @contextmanager
+    def aside(self) -> Iterator[None]:
+        """Build a branch, and come back to where it started."""
+        start = self.here
+        yield
+        self.here = start
+
+    @contextmanager
+    def only_facts(self) -> Iterator[None]:
+        """Build code that is not really here, for the facts that it gives."""
+        saved = self.names, self.block, self.binders
+        self.names, self.block, self.binders = frozenset(), None, {}
+        yield
+        self.names, self.block, self.binders = saved
+
+    def assume(self, facts: Iterable[Fact], note: Note | None = None) -> Step:
+        return self.add(g.ASSUME, tuple(facts), note)
+
+    def assign(self, key: str, *facts: Fact) -> None:
+        self.add(g.ASSIGN, Assignment(key, facts))
+
+    def may_raise(self, node: ast.AST, raised: Raised = exits.ANYTHING) -> None:
+        if route := self.block and self.block.route(raised):
+            text = "this raises" if raised.is_exact else "this may raise"
+            with self.aside():
+                self.add(g.EXCEPTION, None, Note(node, text, node)).link(route)
+
+    def inner_scope(self, node: ast.AST, scope_type: str) -> Scope | None:
+        if self.scope not in self._children:
+            self._children[self.scope] = {
+                (header_of(child), child.type): child for child in self.scope.children
+            }
+        return self._children[self.scope].get((node, scope_type))
+
+    @contextmanager
+    def inside(self, scope: Scope | None) -> Iterator[None]:
+        outer, self.scope = self.scope, scope or self.scope
+        yield
+        self.scope = outer
+
+    def read(self, node: ast.Name) -> None:
+        name = self.scope.mangle(node.id)
+        owner = self.scope.owner(name)
+        if name in self.names:
+            variables = self.graph.variable(owner, name)
+            if owner.type == s.CLASS and name in owner.bound and type(node.ctx) is not ast.Del:
+                variables |= self.graph.variable(owner.module, name)
+            access = Access(name, node, self.scope, variables)
+            if route := self.block and self.block.route(exits.NAME_ERROR):
+                with self.aside():
+                    self.add(g.FAIL, access, Note(node, "this raises", node)).link(route)
+            self.add(g.READ, access)
+        if not owner.parent:
+            self.may_raise(node, _MISSING_NAME)
+        self.bind_through(name, node)
+
+    def bind_through(self, definition: str, node: ast.AST) -> None:
+        """Once a function that binds a variable is in use, the variable counts as bound."""
+        for name in sorted(self.binders.get(definition, ())):
+            host = self.graph.host
+            variable = self.graph.variable(host.owner(name), name)
+            self.add(g.BIND, Access(name, node, self.scope, variable, s.GUESSED))
+
+    def bind(self, written: str, node: ast.AST, role: int, value: ast.expr | None = None) -> None:
+        self.change_binding(g.BIND, written, node, role)
+        key = self.of_name(written)
+        self.add(g.ASSIGN, self.assignment(key, value) if value else Assignment(key))
+
+    def change_binding(self, kind: int, written: str, node: ast.AST, role: int) -> None:
+        name = self.scope.mangle(written)
+        if name in self.names:
+            variable = self.graph.variable(self.scope.owner(name), name)
+            self.add(kind, Access(name, node, self.scope, variable, role))

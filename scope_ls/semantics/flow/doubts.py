@@ -1,0 +1,82 @@
+"""The names that need the second flow pass, beyond those that the first one doubts."""
+
+import ast
+
+from scope_ls.semantics import scope as s
+from scope_ls.semantics.flow import library
+from scope_ls.semantics.flow.calls import reads_by_call
+from scope_ls.semantics.flow.summaries import swallows
+from scope_ls.semantics.questions import Context, View
+from scope_ls.semantics.scope import Scope
+from scope_ls.syntax.tree import dotted_name
+
+_UNBINDS = s.DELETE | s.EXCEPT_TARGET
+
+
+def doubts_of(context: Context) -> dict[Scope, set[str]]:
+    """By host scope. Empty for nearly every unit."""
+    unit = context.unit
+    doubts = unit.doubts
+    if unit.managers and _any_swallows(context):
+        doubts = {host: set(names) for host, names in doubts.items()}
+        for scope in unit.scopes:
+            doubts.setdefault(scope.host, set()).update(scope.bound)
+    root = unit.scope
+    if not root.parent:
+        names = doubts.get(root, set()) | _read_by_functions(context, root)
+        return {**doubts, root: names}
+    if root.declared and (own := context.ask(bound_nowhere_else, root)):
+        return {**doubts, root: doubts.get(root, set()) | own}
+    return doubts
+
+
+def _any_swallows(context: Context) -> bool:
+    for manager in context.unit.managers:
+        if type(manager) is ast.Call and (name := dotted_name(manager.func)):
+            if name.rpartition(".")[2] in library.EXPECTS_EXCEPTION:
+                return True
+            if context.ask(swallows, context.unit.scope, name):
+                return True
+    return False
+
+
+def _read_by_functions(context: Context, module: Scope) -> set[str]:
+    """The module's variables that a function may read too early or too late."""
+    bound, skeleton = module.bound, module.unit
+    names = {
+        name for name, roles in bound.items() if roles & _UNBINDS and context.ask(_is_read, name)
+    }
+    first_calls: dict[str, int] = {}
+    for callee in skeleton.calls:
+        if bound.get(callee.id, 0) & (s.DEF | s.CLASS_DEF):
+            first_calls.setdefault(callee.id, callee.lineno)
+    if not first_calls:
+        return names
+    last_bound = {item[0]: item[2].lineno for item in module.trace if type(item) is tuple}
+    unsure = bound.keys() - skeleton.sure
+    for callee_name, line in first_calls.items():
+        for name in context.ask(_names_read_by_call, module, callee_name):
+            if name in unsure or last_bound[name] >= line:
+                names.add(name)
+    return names
+
+
+def _is_read(view: View, name: str) -> bool:
+    return any(name in unit.scope.outer for unit in view.functions_using(name))
+
+
+def _names_read_by_call(view: View, module: Scope, callee: str) -> set[str]:
+    return {read.name for read in reads_by_call(view, module, callee, None, True)}
+
+
+def bound_nowhere_else(view: View, function: Scope) -> set[str]:
+    """The globals that this function alone binds, so that its first call starts without them."""
+    module = view.module
+    return {
+        name
+        for name in function.declared.keys() & function.bound.keys() & module.global_roles.keys()
+        if function.bound[name] & s.GIVES_VALUE
+        and not (name in module.scope.bound or name in module.starred or name in module.implicit)
+        and view.functions_using(name)
+        and list(module.global_binders(name)) == [function]
+    }

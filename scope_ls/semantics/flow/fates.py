@@ -1,0 +1,337 @@
+"""What becomes of a closure: is it used up where it is made, or does it live on?"""
+
+import ast
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+from scope_ls.semantics import scope as s
+from scope_ls.semantics.flow import library
+from scope_ls.semantics.flow.definitions import (
+    callees,
+    class_of_self,
+    decorators,
+    enclosing_statement_scope,
+    header_of,
+    is_listed,
+)
+from scope_ls.semantics.questions import Asker, View
+from scope_ls.semantics.scope import Scope
+from scope_ls.semantics.unit import Unit
+from scope_ls.semantics.verdicts import Place
+from scope_ls.syntax.tree import ancestors, dotted_name, last_name
+
+USED_AT_ONCE, RETURNED, UNKNOWN, ESCAPES = range(4)
+
+# The forms in which a value carries the closure.
+CALLABLE = "callable"
+FACTORY = "factory"  # a callable whose result carries it on
+LAZY = "lazy"  # an iterator or a coroutine
+HOLDER = "holder"  # a container or an object
+
+_DEEPEST_CALL = 3
+_PASSES_THROUGH = (ast.IfExp, ast.BoolOp, ast.keyword)
+
+
+class Fate(NamedTuple):
+    degree: int
+    place: Place | None = None
+    """Where it is decided. None for a closure that is never used."""
+
+
+Uses = Callable[[Place, str], Iterable[Place | Fate] | None]
+"""The reads that a variable's value gets to from a place, where a flow graph can tell."""
+
+
+def _worst(fates: Iterable[Fate]) -> Fate:
+    return max(fates, key=lambda fate: fate.degree, default=Fate(USED_AT_ONCE))
+
+
+class Fates:
+    """Follows one closure through the expressions and variables that carry it."""
+
+    def __init__(
+        self, asker: Asker, loop: Scope | None = None, uses: Uses | None = None, depth: int = 0
+    ) -> None:
+        self.asker = asker
+        self.loop = loop
+        """The scope of the loop that the closure must not outlive a pass of."""
+        self.uses = uses
+        self.depth = depth
+        self.seen: set[tuple[object, str]] = set()
+
+    def of_closure(self, closure: Scope, captured: str = "") -> Fate:
+        node, parent = header_of(closure), enclosing_statement_scope(closure)
+        place = Place(node, parent)
+        if closure.type == s.GENERATOR:
+            return self.of_value(place, LAZY)
+        is_factory = closure.type != s.CLASS and self.asker.ask(
+            _is_factory, handle_of(closure, parent), captured
+        )
+        form = HOLDER if closure.type == s.CLASS else FACTORY if is_factory else CALLABLE
+        if closure.type == s.LAMBDA:
+            return self.of_value(place, form)
+        fates = [self.of_variable(place, parent.mangle(node.name), form)]
+        for decorator in decorators(closure):
+            name = last_name(decorator)
+            if name in library.REGISTERS or name in library.DEFERS:
+                fates.append(Fate(ESCAPES, Place(decorator, parent)))
+            elif name not in library.WRAPS and name not in library.LEAVES_AS_IS:
+                fates.append(Fate(UNKNOWN, Place(decorator, parent)))
+        return _worst(fates)
+
+    def of_variable(self, place: Place, name: str, form: str) -> Fate:
+        """The closure is in this variable from `place` on."""
+        scope = place.scope
+        if (place.node, form) in self.seen:
+            return Fate(USED_AT_ONCE)
+        self.seen.add((place.node, form))
+        if scope.type == s.CLASS:
+            return self.of_closure(scope)
+        owner = scope.owner(name)
+        if owner.host is not scope.host:
+            return Fate(ESCAPES, place)
+        reached = self.uses(place, name) if self.uses else None
+        direct, closures = _readers(self.asker, owner, name)
+        fates = [
+            use if isinstance(use, Fate) else self.of_value(use, form)
+            for use in (direct if reached is None else reached)
+        ]
+        fates += [self.of_closure(closure, name) for closure in closures]
+        is_public = not owner.parent and not self.loop and not owner.bound[name] & s.DELETE
+        if is_public and (form == HOLDER or not fates):
+            return Fate(ESCAPES, place)
+        return _worst(fates)
+
+    def of_value(self, place: Place, form: str) -> Fate:
+        node, scope = place
+        chain: list[Any] = ancestors(scope.unit.node, node)
+        while chain and isinstance(chain[0], _PASSES_THROUGH):
+            if getattr(chain[0], "test", None) is node:
+                return Fate(USED_AT_ONCE, place)
+            node = chain.pop(0)
+        if not chain:
+            return Fate(USED_AT_ONCE, place)
+        parent, kind = chain[0], type(chain[0])
+        around = Place(parent, scope)
+        if kind is ast.Call:
+            if parent.func is not node:
+                return self._as_argument(around, node, form)
+            if form == FACTORY or (form == HOLDER and type(node) is ast.Name):
+                return self.of_value(around, LAZY if form == FACTORY else HOLDER)
+        elif kind in (ast.Assign, ast.AnnAssign, ast.AugAssign, ast.NamedExpr):
+            targets = getattr(parent, "targets", None) or [parent.target]
+            if node is parent.value:
+                fates = [self._stored(Place(each, scope), parent, form) for each in targets]
+                return _worst(fates + [self.of_value(around, form)] * (kind is ast.NamedExpr))
+        elif kind in (ast.List, ast.Tuple, ast.Set, ast.Dict) or kind is ast.BinOp:
+            return self.of_value(around, HOLDER)
+        elif kind in (ast.Starred, ast.Subscript, ast.Attribute):
+            return self._taken_apart(around, chain[1], node, form)
+        elif kind in (ast.For, ast.AsyncFor, ast.comprehension):
+            return (
+                self._iterated(around, chain, form) if node is parent.iter else Fate(USED_AT_ONCE)
+            )
+        elif hasattr(parent, "generators"):
+            return self._collected(around, chain[1])
+        elif kind is ast.Yield:
+            return Fate(ESCAPES, around)
+        elif kind in (ast.Return, ast.Lambda):
+            return Fate(RETURNED, around)
+        elif kind is ast.arguments:
+            return Fate(UNKNOWN, place)
+        return Fate(USED_AT_ONCE, around if hasattr(parent, "lineno") else place)
+
+    def _taken_apart(self, around: Place, outer: Any, node: ast.AST, form: str) -> Fate:
+        part = around.node
+        if form == LAZY and type(part) is ast.Starred:
+            return Fate(USED_AT_ONCE, around)
+        if form != HOLDER or part.value is not node or type(part.ctx) is not ast.Load:
+            return Fate(USED_AT_ONCE)
+        if type(part) is not ast.Attribute:
+            return self.of_value(around, HOLDER if type(part) is ast.Starred else CALLABLE)
+        if getattr(outer, "func", None) is part and part.attr in library.VIEWS:
+            return self.of_value(Place(outer, around.scope), HOLDER)
+        return Fate(USED_AT_ONCE)
+
+    def _iterated(self, around: Place, chain: list[Any], form: str) -> Fate:
+        loop, scope = around
+        is_lazy = type(chain[1:] and chain[1]) is ast.GeneratorExp and type(loop) is not ast.For
+        if is_lazy and chain[1].generators[0] is loop:
+            return self.of_value(Place(chain[1], scope), LAZY)
+        if form == HOLDER and type(loop) is ast.For and type(loop.target) is ast.Name:
+            return self.of_variable(Place(loop.target, scope), loop.target.id, CALLABLE)
+        return Fate(USED_AT_ONCE, Place(loop.iter, scope))
+
+    def _collected(self, around: Place, outer: Any) -> Fate:
+        """The closure is an element of a comprehension."""
+        node, scope = around
+        if scope is self.loop:
+            one_at_a_time = type(node) is ast.GeneratorExp and getattr(outer, "iter", None) is node
+            return Fate(USED_AT_ONCE if one_at_a_time else ESCAPES, around)
+        return self.of_value(Place(node, scope.parent or scope), HOLDER)
+
+    def _stored(self, place: Place, statement: ast.AST, form: str) -> Fate:
+        target, scope = place
+        if type(target) is ast.Name:
+            return self.of_variable(place, scope.mangle(target.id), form)
+        if type(target) in (ast.Tuple, ast.List):
+            parts = [] if form == LAZY else target.elts
+            return _worst(self._stored(Place(each, scope), statement, CALLABLE) for each in parts)
+        holder = target.value
+        is_one_slot = type(target) is ast.Attribute or type(target.slice) is ast.Constant
+        if not is_one_slot or not self.loop or type(statement) is ast.AugAssign:
+            return self._put_into(holder, place)
+        # The next pass overwrites the slot, unless it belongs to another object by then.
+        roots = [node.id for node in ast.walk(holder) if type(node) is ast.Name]
+        if any(self.loop.bound.get(name, 0) & s.FOR_TARGET for name in roots):
+            return Fate(ESCAPES, place)
+        is_local = type(holder) is ast.Name and self._is_local(holder, scope)
+        if (
+            is_local
+            and self.uses
+            and not any(
+                isinstance(use, Fate) for use in self.uses(Place(holder, scope), roots[0]) or ()
+            )
+        ):
+            return _worst([Fate(UNKNOWN, place), self._put_into(holder, place)])
+        return Fate(UNKNOWN, place)
+
+    def _is_local(self, variable: ast.Name, scope: Scope) -> bool:
+        roles = scope.bound.get(variable.id, 0)
+        return bool(roles) and not roles & ~(s.ASSIGN | s.ANNOTATED_ASSIGN)
+
+    def _put_into(self, holder: ast.expr, place: Place) -> Fate:
+        if type(holder) is not ast.Name or not self._is_local(holder, place.scope) or not self.uses:
+            return Fate(ESCAPES, place)
+        degree = self.of_variable(Place(holder, place.scope), holder.id, HOLDER).degree
+        return Fate(degree, place)
+
+    def _as_argument(self, place: Place, argument: Any, form: str) -> Fate:
+        call, scope = place
+        callee = call.func.func if type(call.func) is ast.Call else call.func
+        name, last = dotted_name(callee), last_name(callee)
+        keyword = argument.arg if type(argument) is ast.keyword else None
+        if name:
+            slot = keyword or (call.args.index(argument) if argument in call.args else None)
+            degree = self.asker.ask(_fate_in_callee, scope, name, slot, form, self.depth)
+            if degree is not None:
+                return self.of_value(place, form) if degree == RETURNED else Fate(degree, place)
+        if last in library.DEFERS or keyword in library.DEFERRING_KEYWORDS:
+            return Fate(USED_AT_ONCE if self._is_waited_for(place) else ESCAPES, place)
+        stores = last in library.ADDS_ITEM or (last in ("extend", "update") and form != LAZY)
+        if stores and type(callee) is ast.Attribute:
+            return self._put_into(callee.value, place)
+        if last in library.WRAPS:
+            is_callable = last in library.WRAPS_CALLABLE
+            return self.of_value(place, form if is_callable or form == HOLDER else LAZY)
+        if form != LAZY and last in library.CONTAINERS:
+            return self.of_value(place, HOLDER)
+        if keyword == "key" or last in library.CALLS_AT_ONCE or last in library.CONSUMES:
+            return Fate(USED_AT_ONCE, place)
+        if (last or "").lstrip("_")[:1].isupper() and form != LAZY:
+            return _worst([Fate(UNKNOWN, place), self.of_value(place, HOLDER)])
+        return Fate(UNKNOWN, place)
+
+    def _is_waited_for(self, place: Place) -> bool:
+        """Whether the pass waits for the thread, the task or the future that this call makes."""
+        node, scope = place
+        parent: Any = ancestors(scope.unit.node, node)[0]
+        if type(parent) is ast.Await or getattr(parent, "attr", None) in library.WAITS:
+            return True
+        if type(parent) is not ast.Assign or type(parent.targets[0]) is not ast.Name:
+            return _is_in_closing_block(place)
+        target = parent.targets[0]
+        uses = self.uses(Place(target, scope), target.id) if self.uses else None
+        reads = _readers(self.asker, scope.owner(target.id), target.id)[0] if uses is None else uses
+        return any(isinstance(use, Place) and self._is_waited_for(use) for use in reads)
+
+
+def _is_in_closing_block(place: Place) -> bool:
+    """Whether an executor or a task group that is opened within the pass takes this call."""
+    call, scope = place
+    receiver = dotted_name(getattr(getattr(call, "func", call), "value", call))
+    for node in ancestors(scope.unit.node, call):
+        if isinstance(node, ast.For | ast.AsyncFor | ast.While):
+            break
+        for item in getattr(node, "items", ()):
+            if item.optional_vars and dotted_name(item.optional_vars) == receiver:
+                return type(call) is ast.Call
+    return False
+
+
+def handle_of(closure: Scope, parent: Scope) -> Scope | Unit:
+    """What stands for a closure in a question. A unit's scope is replaced by every edit."""
+    return closure if closure.unit is parent.unit else closure.unit
+
+
+def _is_factory(view: View, handle: Scope | Unit, captured: str) -> bool:
+    """Whether calling the function leaves the read of the captured name still to come."""
+    function = handle if isinstance(handle, Scope) else view.consult(handle).scope
+    if function.yields or function.is_async_function:
+        return True
+    return any(
+        captured in inner.outer and Fates(view).of_closure(inner, captured).degree == RETURNED
+        for inner in function.children
+        if inner.type in (s.FUNCTION, s.LAMBDA, s.GENERATOR)
+    )
+
+
+def _readers(asker: Asker, owner: Scope, name: str) -> tuple[list[Place], list[Scope]]:
+    """The reads of a variable that run with its owner, and the closures that capture it."""
+    direct, closures = asker.ask(_readers_in_unit, owner, name)
+    if not owner.parent:
+        closures = closures + [unit.scope for unit in asker.ask(_functions_reading, name)]
+    return direct, closures
+
+
+def _readers_in_unit(view: View, owner: Scope, name: str) -> tuple[list[Place], list[Scope]]:
+    reads, closures = view.memo(owner, _index_readers)
+    return reads.get(name, []), [each for each in closures if name in each.outer]
+
+
+def _index_readers(owner: Scope) -> tuple[dict[str, list[Place]], list[Scope]]:
+    reads: dict[str, list[Place]] = {}
+    closures, pending = [], [owner]
+    while pending:
+        scope = pending.pop()
+        for node, _ in scope.reads():
+            if scope.owner(name := scope.mangle(node.id)) is owner:
+                reads.setdefault(name, []).append(Place(node, scope))
+        for child in scope.children:
+            if child.type in s.RUNS_IN_PLACE:
+                pending.append(child)
+            elif child.unit is owner.unit and child.type in (s.FUNCTION, s.LAMBDA, s.GENERATOR):
+                closures.append(child)
+    return reads, closures
+
+
+def _functions_reading(view: View, name: str) -> list[Unit]:
+    return [unit for unit in view.functions_using(name) if name in unit.scope.outer]
+
+
+def _fate_in_callee(
+    view: View, scope: Scope, callee: str, slot: str | int | None, form: str, depth: int
+) -> int | None:
+    """What a function of this file, or of the settings, does with an argument."""
+    if is_listed(view, scope, callee, view.module.options.calls_at_once):
+        return USED_AT_ONCE
+    found = callees(view, scope, callee)
+    if not found:
+        return None
+    if depth == _DEEPEST_CALL:
+        return USED_AT_ONCE
+    function = found[-1]
+    arguments = function.node.args
+    positional = [each.arg for each in arguments.posonlyargs + arguments.args]
+    is_constructor = function.name in ("__init__", "__new__") and "." not in callee
+    if positional and class_of_self(function, positional[0]):
+        positional = positional[1:]
+    name = positional[slot] if isinstance(slot, int) and slot < len(positional) else slot
+    if not isinstance(name, str) or not function.bound.get(name, 0) & s.PARAMETER:
+        return UNKNOWN
+    place = Place(function.bindings(name)[0][2], function)
+    degree = Fates(view, depth=depth + 1).of_variable(place, name, form).degree
+    if is_constructor and degree != USED_AT_ONCE:
+        return RETURNED
+    is_lazy = function.yields or function.is_async_function
+    return max(degree, RETURNED) if is_lazy else degree

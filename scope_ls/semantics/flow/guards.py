@@ -1,0 +1,93 @@
+"""Code around a read which shows that the author knows that the name may be missing."""
+
+import ast
+from collections.abc import Iterator
+from typing import Any
+
+from scope_ls.semantics.flow.platform import fixed_outcome, is_platform_test
+from scope_ls.semantics.questions import View
+from scope_ls.semantics.scope import Scope
+from scope_ls.semantics.unit import Unit
+from scope_ls.syntax.tree import ancestors, last_name
+
+_LOOKS = frozenset({"locals", "globals", "vars", "dir", "hasattr", "__builtins__"})
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
+
+
+def _names_error(types: list[Any], raises: str) -> bool:
+    """A broader handler is no guard: it hides the fault rather than expects it."""
+    listed = [item for each in types if each for item in getattr(each, "elts", [each])]
+    return any(last_name(each) in ("NameError", raises) for each in listed)
+
+
+def is_caught(chain: list[Any], node: ast.AST, raises: str) -> bool:
+    """Whether a handler around the read, given by its ancestors, asks for this error by name."""
+    for parent in chain:
+        if isinstance(parent, ast.Try | ast.TryStar) and node in parent.body:
+            if _names_error([handler.type for handler in parent.handlers], raises):
+                return True
+        elif isinstance(parent, ast.With) and node in parent.body:
+            managers = [item.context_expr for item in parent.items]
+            if any(_names_error(getattr(each, "args", []), raises) for each in managers):
+                return True
+        elif isinstance(node, _FUNCTIONS):
+            return type(parent) is ast.Call and _names_error(parent.args, raises)
+        node = parent
+    return False
+
+
+def is_looked_up(view: View, scope: Scope, name: str) -> bool:
+    """Whether the scope asks for the name in `locals()`, `globals()` or the like."""
+    return name in view.memo(scope.host, _looked_up)
+
+
+def _looked_up(host: Scope) -> set[object]:
+    found: set[object] = set()
+    if _LOOKS.isdisjoint(host.outer):
+        return found
+    for scope in host.unit.scopes:
+        for node, _ in scope.reads() if scope.host is host else ():
+            if node.id in _LOOKS:
+                for parent in ancestors(host.unit.node, node):
+                    if isinstance(parent, ast.Compare | ast.Call):
+                        operands = getattr(parent, "args", None) or [getattr(parent, "left", None)]
+                        found.update(each.value for each in operands if type(each) is ast.Constant)
+    return found
+
+
+def conditions(chain: list[Any], node: ast.AST) -> Iterator[tuple[ast.expr, bool]]:
+    """The tests that decide whether a node runs, each with the outcome that lets it."""
+    for parent in chain:
+        if isinstance(parent, ast.If | ast.IfExp) and node is not parent.test:
+            is_body = node is parent.body or (type(parent.body) is list and node in parent.body)
+            yield parent.test, is_body
+        elif type(parent) is ast.BoolOp:
+            for earlier in parent.values[: parent.values.index(node)]:  # type: ignore[arg-type]
+                yield earlier, type(parent.op) is ast.And
+        if isinstance(parent, _FUNCTIONS) and type(parent.body) is list:
+            for statement in parent.body:
+                if statement is node:
+                    break
+                if type(statement) is ast.If and type(statement.body[-1]) in (
+                    ast.Return,
+                    ast.Raise,
+                ):
+                    yield statement.test, False
+        node = parent
+
+
+def platform_conditions(view: View, unit: Unit) -> tuple[bool, bool]:
+    """`on_platform` for the place where a function is defined."""
+    tree = view.module.tree
+    if unit.node is tree:
+        return False, False
+    return on_platform(ancestors(tree, unit.header), unit.header, unit)
+
+
+def on_platform(chain: list[Any], node: ast.AST, unit: Unit) -> tuple[bool, bool]:
+    """Whether the node never runs on the target, and whether it runs on some platforms only."""
+    tests = list(conditions(chain, node))
+    return (
+        any(fixed_outcome(test, unit.dialect.target) is (not lets) for test, lets in tests),
+        any(is_platform_test(test) for test, _ in tests),
+    )

@@ -1,0 +1,62 @@
+"""The bindings whose value a read can see."""
+
+import ast
+from typing import NamedTuple
+
+from scope_ls.semantics import scope as s
+from scope_ls.semantics.flow import graph as g
+from scope_ls.semantics.flow.build_statements import build_graph
+from scope_ls.semantics.flow.graph import Step
+from scope_ls.semantics.flow.search import Search, TooComplex, is_likely
+from scope_ls.semantics.flow.states import solve
+from scope_ls.semantics.module import Module
+from scope_ls.semantics.occurrences import Occurrence
+from scope_ls.semantics.questions import View
+
+
+class Reaching(NamedTuple):
+    bindings: list[Occurrence]
+    may_be_unbound: bool
+
+
+def reaching_bindings(module: Module, read: Occurrence) -> Reaching | None:
+    """None if this is no read, or if the variable belongs to code that runs at another time."""
+    host, owner, name = read.scope.host, read.owner, read.name
+    is_read = read.role in (s.READ, s.AUGMENT, s.DELETE) and type(read.node) is ast.Name
+    if not is_read or owner.host is not host or name not in owner.bound or not host.evaluated:
+        return None
+    graph = build_graph(host, frozenset({name}), View(module))
+    solve(graph, 0)
+    steps = [step for step in graph.steps if step.kind == g.READ and step.data.node is read.node]
+    search = Search(graph)
+    try:
+        may_be_unbound = any(search.path_to(step, is_likely) for step in steps)
+    except TooComplex:
+        may_be_unbound = True
+    found = {
+        step.data.node: Occurrence(name, step.data.role, step.data.node, step.data.scope)
+        for step in _last_bindings(steps)
+        if step.data.role != s.GUESSED
+    }
+    graph.release()
+    answered = module.available if owner.parent else module.starred | module.implicit
+    falls_back = owner.type in (s.CLASS, s.MODULE) and name in answered
+    bindings = sorted(found.values(), key=lambda binding: binding.span)
+    return Reaching(bindings, may_be_unbound and not falls_back) if steps else None
+
+
+def _last_bindings(reads: list[Step]) -> list[Step]:
+    found, seen, pending = [], set(reads), list(reads)
+    while pending:
+        for step in pending.pop().before:
+            if step in seen or not step.bound | step.unbound:
+                continue
+            seen.add(step)
+            if (
+                step.kind not in (g.BIND, g.UNBIND)
+                or not step.data.variables & reads[0].data.variables
+            ):
+                pending.append(step)
+            elif step.kind == g.BIND:
+                found.append(step)
+    return found

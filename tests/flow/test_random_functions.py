@@ -1,0 +1,34 @@
+"""The flow analysis against what random functions really do."""
+
+import os
+import warnings
+
+from scope_ls.engine.analysis import Analysis
+from scope_ls.semantics.options import Options
+from tests.flow.random_functions import Writer, observe
+
+FUNCTIONS = int(os.environ.get("SCOPE_LS_FUZZ", "1")) * 400
+OPTIONS = Options(
+    builtins=frozenset({"ask", "items", "Trouble", "suppress"}),
+    rules=frozenset({"unbound-name", "possibly-unbound", "loop-dependent-binding"}),
+)
+
+
+def test_findings_match_the_runs():
+    unbound, safe, false_alarms = 0, 0, []
+    for seed in range(FUNCTIONS):
+        source = Writer(seed).function()
+        with warnings.catch_warnings(action="ignore"):
+            failed, succeeded = observe(source, 400, seed)
+        analysis = Analysis.of(source, OPTIONS)
+        severities = {finding.span[:2]: finding.severity for finding in analysis.findings()}
+        assert not analysis.failures
+        assert failed <= severities.keys(), f"seed {seed} missed\n{source}"
+        certain = {place for place, severity in severities.items() if severity == "error"}
+        assert not certain & succeeded, f"seed {seed} was wrongly certain\n{source}"
+        unbound += len(failed)
+        safe += len(succeeded - failed)
+        false_alarms += [(seed, place) for place in (succeeded - failed) & severities.keys()]
+    print(f"caught {unbound} of {unbound}; flagged {len(false_alarms)} of {safe} safe reads")
+    assert unbound > FUNCTIONS / 2
+    assert len(false_alarms) <= 0.015 * safe, false_alarms
