@@ -1,10 +1,8 @@
 """Findings as plain data, placed in what the user wrote."""
 
-from collections.abc import Iterator
-
 from scope_ls.project.baseline import Entry
 from scope_ls.project.opening import Opened
-from scope_ls.project.problems import Unparsable
+from scope_ls.project.problems import Unparsable, internal_error
 from scope_ls.project.reports import FixReport, Place, Remark, Report
 from scope_ls.rules.findings import ERROR, Finding, Fix
 from scope_ls.syntax.source import Source, Span
@@ -18,6 +16,7 @@ class Reporter:
 
     def __init__(self, opened: Opened) -> None:
         self._notebook = opened.notebook
+        self._failures = opened.analysis.failures
         self._sources: dict[int | None, Source] = {}
         if self._notebook is None:
             self._sources[None] = opened.analysis.module.source
@@ -34,10 +33,15 @@ class Reporter:
             "entry": list(entry),
         }
 
-    def fixes(self, finding: Finding) -> Iterator[Fix]:
-        """Those that can be applied to the file."""
+    def fixes(self, finding: Finding) -> list[Fix]:
+        """Those that can be applied to the file. A fault in making them costs only them."""
         notebook = self._notebook
-        return (fix for fix in finding.mend() if not notebook or notebook.allows(fix.edits))
+        try:
+            return [fix for fix in finding.mend() if not notebook or notebook.allows(fix.edits)]
+        except Exception as error:
+            if (failure := internal_error(error)) not in self._failures:
+                self._failures.append(failure)
+            return []
 
     def _fix(self, fix: Fix, cell: int | None) -> FixReport:
         return {

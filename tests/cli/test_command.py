@@ -81,6 +81,18 @@ def test_an_internal_error_is_never_a_clean_pass(project, monkeypatch):
         ]
 
 
+def test_a_fault_in_a_fix_keeps_the_findings(project, monkeypatch):
+    findings = Analysis.findings
+
+    def with_bad_fixes(self):
+        return [finding._replace(mend=lambda: 1 / 0) for finding in findings(self)]
+
+    monkeypatch.setattr(Analysis, "findings", with_bad_fixes)
+    project.write({"a.py": UNDEFINED * 2})
+    status, out, err = project.run("check", "--format", "json")
+    assert (status, len(json.loads(out)), err.count("internal error")) == (2, 2, 1)
+
+
 @pytest.mark.parametrize("arguments", [["check"], ["rule"], ["--help"]])
 def test_a_closed_pipe_ends_it_quietly(project, arguments):
     project.write({"a.py": UNDEFINED})

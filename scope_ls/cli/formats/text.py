@@ -36,7 +36,8 @@ def _lines(path: str, report: Report, palette: Palette) -> list[str]:
     for remark in report["related"]:
         cell = f"cell {remark['cell']}: " if remark.get("cell") != report.get("cell") else ""
         lines += excerpt(remark, "-", "info", cell + remark["message"])
-    for fix in report["fixes"][:1]:
+    # Any finding can be silenced, so to say that each time is noise.
+    for fix in [fix for fix in report["fixes"] if not fix["title"].startswith("Silence ")][:1]:
         label = "fix (--fix applies it)" if fix["automatic"] else "fix"
         lines.append(f"{gutter(bar='=')} {label}: {printable(fix['title'])}")
     return [*lines, ""]
