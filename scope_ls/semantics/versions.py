@@ -46,6 +46,7 @@ CHECKS_WHILE_COLLECTING = (3, 14)  # `await` and `__debug__`, even in code that 
 
 # Its lines and words.
 ATTRIBUTE_ERROR_ON_LAST_LINE = (3, 11)
+MAPPING_WILDCARDS_COMPILED = (3, 11)
 PRECISE_ERROR_LINES = (3, 12)
 YIELD_FROM_NAMED = (3, 12)
 ANNOTATION_ERRORS_REWORDED = (3, 12)

@@ -32,7 +32,16 @@ def _verdicts(version, programs, *arguments):
 
 
 def cpython_verdicts(programs, version):
-    return _verdicts(version, programs)
+    try:
+        return _verdicts(version, programs)
+    except subprocess.CalledProcessError as error:
+        if error.returncode > 0:
+            raise
+    # Some program kills the compiler with a signal. Find it, and judge the others.
+    if len(programs) == 1:
+        return [["crash", 0, "killed"]]
+    half = len(programs) // 2
+    return cpython_verdicts(programs[:half], version) + cpython_verdicts(programs[half:], version)
 
 
 def our_errors(programs, target, host=None):

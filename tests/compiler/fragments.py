@@ -16,7 +16,8 @@ def _templates(text):
 
 SIMPLE = _templates("""
     E ;; E ;; E ;; G = E ;; G = E ;; N += E ;; a.N += E ;; N: E ;; N: E = E ;; (~N): E
-    (~N): E = E ;; (~a~.N): E ;; a[E]: E ;; del (a,~N) ;; del a.N ;; a = *E ;; *N = E ;; return ;; return E
+    (~N): E = E ;; (~a~.N): E ;; a[E]: E ;; del (a,~N) ;; del a.N ;; a = *E ;; *N = E
+    return ;; return E
     return *a ;; break ;; continue ;; pass ;; global N ;; global N ;; global N, N ;; nonlocal N
     nonlocal N ;; nonlocal N, N ;; N = 1 ;; N ;; import N.a ;; from a import (b,~N) ;; import a as N
     from a import * ;; lazy import N ;; lazy from a import N ;; lazy from a import * ;; assert E, E
@@ -55,6 +56,7 @@ PATTERNS = _templates("""
 """)
 NAMES = ["x"] * 5 + ["y", "z", "w", "__x", "_C__x"]
 SPECIAL_NAMES = ["__debug__", "__debug__", "__class__", "__classdict__", "__type_params__"]
+SPECIAL_NAMES += ["__conditional_annotations__"]
 
 
 def small_program(seed):

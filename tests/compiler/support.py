@@ -16,4 +16,7 @@ def program(text):
 
 
 def findings(text, rules=COMPILER_RULES, **options):
-    return Analysis.of(text, Options(rules=frozenset(rules), **options)).findings()
+    analysis = Analysis.of(text, Options(rules=frozenset(rules), **options))
+    found = analysis.findings()
+    assert not analysis.failures
+    return found

@@ -127,11 +127,16 @@ RARE_PROGRAMS = [
     "def f[__classdict__](): pass",
     "from __future__ import annotations\nx: [(y := 1) for a in b]\ndef f(a: (yield)): pass",
     "import x\nglobal x",
+    "x: int\nglobal __conditional_annotations__",
+    "class C:\n x: int\n global __conditional_annotations__",
+    "class C:\n if a:\n  x: int\n global __conditional_annotations__",
     "a[b, (c, *d)]: int",
     "[(b := 1) for a[b] in c]",
     "[0 for a[(b := 1)] in c]",
     "type A = [(x := 1) for a in b]",
     "def f[T: [(x := 1) for a in b]](): pass",
+    "match a:\n case {1:\n _, **__debug__}: pass",
+    "class C[T]([(x := 1) for a in b]):\n nonlocal x",
     "match a:\n case {+1: b, 1: c}: pass",
 ]
 

@@ -38,7 +38,9 @@ def ours(text, version):
     allow_deep_recursion()
     rules = frozenset(name for name, rule in all_rules().items() if rule.raises == "SyntaxError")
     analysis = Analysis(Source(text), tree, Options(VERSIONS[version], rules=rules))
-    return [(finding.span.line, finding.message) for finding in analysis.findings()]
+    findings = analysis.findings()
+    assert not analysis.failures, (text, analysis.failures)
+    return [(finding.span.line, finding.message) for finding in findings]
 
 
 if __name__ == "__main__":

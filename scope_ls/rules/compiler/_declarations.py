@@ -2,13 +2,14 @@
 
 import ast
 from collections.abc import Iterator
+from functools import lru_cache
 
 from scope_ls.semantics import scope as s
 from scope_ls.semantics.occurrences import Occurrence, occurrences
 from scope_ls.semantics.questions import Context, View
 from scope_ls.semantics.scope import Scope
-from scope_ls.semantics.unit import Site, Unit
-from scope_ls.semantics.versions import HANDLERS_COLLECTED_BEFORE_ELSE
+from scope_ls.semantics.unit import Site
+from scope_ls.semantics.versions import HANDLERS_COLLECTED_BEFORE_ELSE, LAZY_ANNOTATIONS
 from scope_ls.syntax.nodes import Broken
 from scope_ls.syntax.tree import start_of
 
@@ -35,45 +36,59 @@ def obstacle(declared: Occurrence, context: Context) -> Occurrence | None:
 
 def split_at(declared: Occurrence) -> tuple[list[Occurrence], list[Occurrence]]:
     """The name's other occurrences in its scope: those that the compiler meets before and after."""
-    found = list(_occurrences(declared.scope, declared.name))
-    if declared.scope.unit.dialect.target >= HANDLERS_COLLECTED_BEFORE_ELSE:
-        found.sort(key=lambda each: start_of(each.node))
+    found = _by_declared_name(declared.scope)[declared.name]
     index = found.index(declared)
-    after = [each for each in found[index:] if each != declared]
-    return _implicit(declared) + found[:index], after
+    return found[:index], [each for each in found[index:] if each != declared]
 
 
-def _occurrences(scope: Scope, name: str) -> Iterator[Occurrence]:
-    guessed = _guessed_reads(scope.unit)
+@lru_cache(maxsize=4)
+def _by_declared_name(scope: Scope) -> dict[str, list[Occurrence]]:
+    """One pass serves every declaration of the scope, and every rule."""
+    found: dict[str, list[Occurrence]] = {name: [] for name in scope.declared}
+    guessed = {
+        name for node, _, _ in scope.unit.sites if type(node) is Broken for name in node.reads
+    }
+    for each in _collected(scope):
+        if each.name in found and each.node not in guessed:
+            found[each.name].append(each)
+    if scope.unit.dialect.target >= HANDLERS_COLLECTED_BEFORE_ELSE:
+        for occurring in found.values():
+            occurring.sort(key=lambda each: start_of(each.node))
+    return found
+
+
+def _collected(scope: Scope) -> Iterator[Occurrence]:
+    """What the compiler records in the scope, unwritten uses included, as far as it may matter."""
+    declared = scope.declared
+    if scope.type == s.CLASS:
+        for parameter in getattr(scope.node, "type_params", ()):
+            yield Occurrence("__type_params__", s.ASSIGN, parameter, scope)
     for item in scope.trace:
         if type(item) is ast.Name:
-            is_super = item.id == "super" and name == "__class__" and scope.type == s.FUNCTION
-            # The compiler turns a read of `__debug__` into a constant first.
-            if (is_super or scope.mangle(item.id) == name != "__debug__") and item not in guessed:
-                yield Occurrence(name, s.READ, item, scope)
-        elif type(item) is tuple and item[0] == name:
-            yield Occurrence(name, item[1], item[2], scope)
-        elif type(item) is Scope and scope.type == s.FUNCTION and name in scope.bound:
-            yield from (
-                each
-                for inner in item.walk()
-                if name in inner.declared and inner is not inner.walrus_home is scope
-                for each in occurrences(inner)
-                if each.name == name and each.role == s.WALRUS
-            )
+            # A read of `__debug__` has become a constant by now.
+            if (item.id in declared or item.id[0] == "_") and item.id != "__debug__":
+                yield Occurrence(scope.mangle(item.id), s.READ, item, scope)
+            if item.id == "super" and scope.type == s.FUNCTION:
+                yield Occurrence("__class__", s.READ, item, scope)
+        elif type(item) is tuple:
+            if item[0] in declared:
+                yield Occurrence(item[0], item[1], item[2], scope)
+        elif type(item) is Scope:
+            if scope.type == s.FUNCTION:
+                yield from _escaping_walruses(item, scope)
+            elif _is_conditional_annotation(item, scope):
+                yield Occurrence("__conditional_annotations__", s.READ, item.node, scope)
 
 
-def _guessed_reads(unit: Unit) -> set[ast.Name]:
-    return {name for node, _, _ in unit.sites if type(node) is Broken for name in node.reads}
+def _escaping_walruses(inner: Scope, home: Scope) -> Iterator[Occurrence]:
+    for scope in inner.walk():
+        if scope.declared and scope.walrus_home is home:
+            yield from (each for each in occurrences(scope) if each.role == s.WALRUS)
 
 
-def _implicit(declared: Occurrence) -> list[Occurrence]:
-    """What the compiler does with the name, though the text does not say so."""
-    scope, name = declared.scope, declared.name
-    if name == "__type_params__" and scope.type == s.CLASS:
-        parameters = getattr(scope.node, "type_params", ())
-        return [Occurrence(name, s.ASSIGN, each, scope) for each in parameters[:1]]
-    return []
+def _is_conditional_annotation(inner: Scope, scope: Scope) -> bool:
+    is_lazy = type(inner.node) is ast.AnnAssign and scope.unit.dialect.target >= LAZY_ANNOTATIONS
+    return is_lazy and (scope.type == s.MODULE or inner.node not in scope.node.body)
 
 
 def is_declared_both_ways(declared: Occurrence, context: Context) -> bool:

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from scope_ls.semantics.versions import PRECISE_ERROR_LINES, Version
+from scope_ls.semantics.versions import MAPPING_WILDCARDS_COMPILED, PRECISE_ERROR_LINES, Version
 
 
 def subpatterns(pattern: ast.pattern) -> list[ast.pattern]:
@@ -27,15 +27,16 @@ def blamed_after(pattern: ast.pattern, target: Version, last: ast.pattern | None
 
     Older versions are still at the last subpattern that they made code for.
     """
-    return pattern if target >= PRECISE_ERROR_LINES else _last_compiled(last or pattern)
+    return pattern if target >= PRECISE_ERROR_LINES else _last_compiled(last or pattern, target)
 
 
-def _last_compiled(pattern: ast.pattern) -> ast.pattern:
+def _last_compiled(pattern: ast.pattern, target: Version) -> ast.pattern:
     children = subpatterns(pattern)
     is_indexed = type(pattern) is ast.MatchSequence and (
         all(map(is_wildcard, children))
         or any(type(child) is ast.MatchStar and not child.name for child in children)
     )
-    if is_indexed or type(pattern) is ast.MatchClass:
+    is_old_mapping = type(pattern) is ast.MatchMapping and target < MAPPING_WILDCARDS_COMPILED
+    if is_indexed or is_old_mapping or type(pattern) is ast.MatchClass:
         children = [child for child in children if not is_wildcard(child)]
-    return _last_compiled(children[-1]) if children else pattern
+    return _last_compiled(children[-1], target) if children else pattern

@@ -77,7 +77,7 @@ def _type_parameter(view: View, scope: Scope, name: str) -> Occurrence | None:
     """A class variable of the same name on the way makes the compiler overlook the parameter."""
     while scope.parent and (name not in scope.bound or name in scope.declared):
         scope = scope.parent
-    return bindings_of(scope, name)[0] if scope.type == s.TYPE_PARAMETERS else None
+    return next((each for each in bindings_of(scope, name) if each.role == s.TYPE_PARAMETER), None)
 
 
 def _mend(declared: Occurrence) -> Iterator[Fix]:

@@ -43,8 +43,8 @@ def check(site: Site, context: Context) -> Iterator[Finding]:
 
 
 def _is_refused_by_parser(site: Site, context: Context) -> bool:
-    parent = ancestors(context.unit.node, site.node)[0]
-    return type(parent) is ast.FormattedValue and context.target < TOKENISED_F_STRINGS
+    parents = map(type, ancestors(context.unit.node, site.node)[:1])
+    return ast.FormattedValue in parents and context.target < TOKENISED_F_STRINGS
 
 
 @RULE.on(ast.Tuple, ast.List)

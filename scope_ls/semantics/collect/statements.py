@@ -231,9 +231,8 @@ def _try_except(walker: Walker, node: ast.Try | ast.TryStar) -> None:
         walker.push(s.IN_HANDLER if type(node) is ast.Try else s.IN_STAR_HANDLER, handler)
         if handler.type:
             walker.expression(handler.type)
-            if type(handler.type) is ast.Tuple and walker.parses_more(
-                versions.BARE_EXCEPTION_LISTS
-            ):
+            is_list = type(handler.type) is ast.Tuple
+            if is_list and walker.parses_more(versions.BARE_EXCEPTION_LISTS):
                 walker.note(handler)
         elif handler is not node.handlers[-1]:
             walker.note(handler)
