@@ -7,12 +7,11 @@ from importlib import import_module
 
 from scope_ls.cli.arguments import configuration_from
 from scope_ls.cli.formats import Reports
-from scope_ls.cli.summary import counted, summary
+from scope_ls.cli.summary import counted, listed, summary
 from scope_ls.cli.terminal import Palette, ProgressBar, complain, printable
 from scope_ls.project.baseline import Baseline, Entry
 from scope_ls.project.cache import Cache
 from scope_ls.project.configuration import Configuration
-from scope_ls.project.interpreters import missing_message
 from scope_ls.project.problems import Problem
 from scope_ls.project.reading import STDIN
 from scope_ls.project.reports import Outcome
@@ -79,17 +78,12 @@ class _Check:
             )
         finally:
             bar.erase()
-        unreadable = []
+        troubled: dict[str, list[str]] = {}
         for file in self.files:
             outcome = self.outcomes[file.path]
             for problem in outcome.get("problems", ()):
-                self.problems.append(f"{self._shown(file)}: {problem}")
-            if "unreadable" in outcome:
-                unreadable.append(file)
-        if unreadable:
-            target = max(file.settings.target_version for file in unreadable)
-            others = f" and {counted(len(unreadable) - 1, 'other')}" if unreadable[1:] else ""
-            self.problems.append(f"{self._shown(unreadable[0])}{others}: {missing_message(target)}")
+                troubled.setdefault(problem, []).append(self._shown(file))
+        self.problems += [f"{listed(paths)}: {problem}" for problem, paths in troubled.items()]
 
     def _mend(self) -> None:
         if not self.task.repair:
@@ -155,7 +149,7 @@ class _Check:
         count = 0
         for file in self.files:
             outcome = self.outcomes[file.path]
-            if outcome.keys().isdisjoint(("problems", "unreadable")):
+            if "problems" not in outcome:
                 entries = [Entry(*report["entry"]) for report in outcome.get("reports", ())]
                 baseline.record(configuration.absolute(self.task.name(file.path)), entries)
                 count += len(entries)

@@ -1,4 +1,4 @@
-"""The one line that ends a check."""
+"""The lines that end a check."""
 
 from collections import Counter
 
@@ -24,10 +24,15 @@ def summary(outcomes: list[Outcome], fixed: bool, diffed: bool) -> str:
     if baselined := sum(outcome.get("baselined", 0) for outcome in outcomes):
         notes[f"{baselined} more in the baseline"] = True
     aside = ", ".join(note for note, applies in notes.items() if applies)
-    checked = sum(outcome.keys().isdisjoint(("problems", "unreadable")) for outcome in outcomes)
+    checked = sum("problems" not in outcome for outcome in outcomes)
     partly = f"{checked} of " if checked < len(outcomes) else ""
     line = f"Checked {partly}{counted(len(outcomes), 'file')}: {', '.join(found) or 'no findings'}"
     return f"{line} ({aside})." if aside else f"{line}."
+
+
+def listed(paths: list[str], most: int = 5) -> str:
+    others = f" and {counted(len(paths) - most, 'other')}" if len(paths) > most else ""
+    return ", ".join(paths[:most]) + others
 
 
 def counted(count: int, noun: str, plural: str = "s") -> str:

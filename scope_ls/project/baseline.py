@@ -44,8 +44,10 @@ class Baseline:
             raise Problem(f"cannot be read: {error.strerror}") from error
         except (ValueError, RecursionError) as error:
             raise Problem(f"not valid JSON: {error}") from error
-        except (KeyError, TypeError) as error:
-            raise Problem("not a scope-ls baseline") from error
+        except KeyError as error:
+            raise Problem(f"not a scope-ls baseline: {error} is missing") from error
+        except TypeError as error:
+            raise Problem("not a scope-ls baseline: a value has the wrong type") from error
         return baseline
 
     def _load(self, document: Any) -> None:

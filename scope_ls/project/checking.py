@@ -4,7 +4,7 @@ from itertools import islice
 
 from scope_ls.project.baseline import Entry
 from scope_ls.project.configuration import Configuration
-from scope_ls.project.interpreters import is_unreadable, needs_newer
+from scope_ls.project.interpreters import is_unreadable, missing_message, needs_newer
 from scope_ls.project.opening import Opened, open_text
 from scope_ls.project.problems import Problem, Unparsable, internal_error
 from scope_ls.project.reading import decode, digest, read_bytes
@@ -106,7 +106,7 @@ def check_text(text: str, path: str, configuration: Configuration) -> Outcome:
     if needs_newer(module):
         outcome["needs_newer"] = True
         if is_unreadable(module):
-            return {**outcome, "unreadable": True}
+            return {**outcome, "problems": [missing_message(module.options.target)]}
     unsilenced = unsilenced_findings(analysis)
     findings = beyond_baseline(analysis, unsilenced, configuration.baseline_for(path))
     if findings:

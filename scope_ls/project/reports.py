@@ -66,5 +66,3 @@ class Outcome(TypedDict, total=False):
     """The paths that its star imports rest on."""
     needs_newer: bool
     """It does not parse, and its target is newer than the running Python."""
-    unreadable: bool
-    """And what does not parse looks like newer syntax, so there are no reports."""

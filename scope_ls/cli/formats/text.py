@@ -25,11 +25,12 @@ def _lines(path: str, report: Report, palette: Palette) -> list[str]:
         indent = _width(text[:start])
         marks = mark * max(_width(text[:end]) - indent, 1)
         underline = palette.paint(style, f"{marks} {printable(note)}".rstrip())
-        return [
-            f"{gutter(remark['line'])} {_shown(text)}".rstrip(),
-            f"{gutter()} {' ' * indent}{underline}",
-        ]
+        source = f"{gutter(remark['line'])} {_shown(text)}".rstrip()
+        is_repeat = source == sources[-1]
+        sources.append(source)
+        return [source, f"{gutter()} {' ' * indent}{underline}"][is_repeat:]
 
+    sources = [""]
     lines = [headline(path, report, palette)]
     if report["excerpt"]:
         lines += excerpt(report, "^", report["severity"])
