@@ -1,6 +1,6 @@
 """What a name is and why, in a few plain lines. `explain` prints the same."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from scope_ls.engine.document import Document
@@ -16,6 +16,7 @@ from scope_ls.ide.variables import (
 from scope_ls.ide.wording import describe, listing
 from scope_ls.semantics import builtins
 from scope_ls.semantics import scope as s
+from scope_ls.semantics.flow.reaching import Reaching, reaching_bindings
 from scope_ls.semantics.kinds import BUILTIN, GLOBAL, instruction_of, kind_of
 from scope_ls.semantics.module import Module
 from scope_ls.semantics.occurrences import Occurrence
@@ -87,14 +88,16 @@ def _facts(document: Document, mention: Mention) -> Iterator[str]:
     elif occurrence.name != mention.text:
         yield f"Python normalises it to `{occurrence.name}`."
     yield _access(module, occurrence)
+    if reaching := reaching_bindings(module, occurrence):
+        yield _reached(reaching)
 
 
 def _origin(document: Document, variable: Variable, scope: Scope) -> str:
     """Who owns the variable, and which lines make that so."""
     (owner, name), module = variable, document.analysis.module
     if bindings := bindings_of_variable(document, variable):
-        binders = {f"{_BINDERS[b.occurrence.role]} on line {b.line}": None for b in bindings}
-        return f"It belongs to {describe(owner)}, bound by {listing(list(binders))}."
+        binders = _binders((each.occurrence.role, each.line) for each in bindings)
+        return f"It belongs to {describe(owner)}, bound by {listing(binders)}."
     if owner.type != s.MODULE:
         return f"The compiler provides it for {describe(owner)}."
     generic = bool(getattr(scope.node, "type_params", None))
@@ -131,9 +134,7 @@ def _route(document: Document, occurrence: Occurrence, kind: str) -> Iterator[st
     if is_inlined(here) and owner is not here and owner.type != s.MODULE:
         yield "The comprehension is inlined, so it shares the variables around it."
     if owner.type == s.CLASS:
-        if any(
-            each.owner is not owner for each in variables_of(document.analysis.module, occurrence)
-        ):
+        if variables_of(document.analysis.module, occurrence)[-1].owner is not owner:
             yield "While the class has no value for it, the lookup goes on to the module."
         elif kind == GLOBAL:
             yield "An annotation scope looks in its class before the module."
@@ -176,3 +177,16 @@ def _access(module: Module, occurrence: Occurrence) -> str:
         return f"Here it is loaded and stored, with `{load}` and `{instruction}`."
     verb = {s.READ: "loaded", s.DELETE: "deleted"}.get(role, "stored")
     return f"Here it is {verb}, with `{instruction}`."
+
+
+def _reached(reaching: Reaching) -> str:
+    binders = _binders((each.role, each.span.line) for each in reaching.bindings)
+    if not binders:
+        unbound = ", so it is unbound here" if reaching.may_be_unbound else ""
+        return f"None of those bindings reaches this read{unbound}."
+    unbound = ", but it may be unbound" if reaching.may_be_unbound else ""
+    return f"This read is reached by {listing(binders)}{unbound}."
+
+
+def _binders(roles_and_lines: Iterable[tuple[int, int]]) -> list[str]:
+    return [f"{_BINDERS[role]} on line {line}" for role, line in dict.fromkeys(roles_and_lines)]

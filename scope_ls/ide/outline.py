@@ -127,7 +127,4 @@ def _extent(scope: Scope) -> Span:
     if scope.type == s.MODULE:
         lines = scope.unit.source.lines
         return Span(1, 0, len(lines), len(lines[-1]))
-    if scope.type == s.TYPE_PARAMETERS:
-        # The skeleton's node for a function does not follow edits to its body.
-        return _extent(scope.children[-1])
     return scope.unit.span(scope.node)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from scope_ls.engine.document import Document
 from scope_ls.ide.index import Mention, index_of
 from scope_ls.semantics import scope as s
+from scope_ls.semantics.flow.reaching import reaching_bindings
 from scope_ls.semantics.module import Module
 from scope_ls.semantics.occurrences import Occurrence
 from scope_ls.semantics.scope import Scope
@@ -32,9 +33,13 @@ def variables_of(module: Module, occurrence: Occurrence) -> tuple[Variable, ...]
     if name not in module.builtins and not module.binds(name):
         return (own,)
     fallback = Variable(module.scope, name)
-    if role == s.READ and not owner.bound[name] & (s.GIVES_VALUE | s.AUGMENT | s.TYPING_ONLY):
+    if not owner.bound[name] & ~s.BARE_ANNOTATION:
         return (fallback,)
-    return (own, fallback)
+    # No order holds for an annotation that is evaluated later, or never.
+    reaching = reaching_bindings(module, occurrence)
+    if reaching and role == s.READ and not reaching.bindings:
+        return (fallback,)
+    return (own,) if reaching and name not in owner.outer_now else (own, fallback)
 
 
 def mentions_of(document: Document, variable: Variable) -> list[Mention]:

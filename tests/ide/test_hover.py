@@ -137,3 +137,21 @@ def test_break_and_continue():
 )
 def test_jumps(text, fact):
     assert fact in facts(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "last_line"),
+    [
+        (
+            "def f(x):\n x = 1\n if c: x = 2\n $x\n x = 3",
+            "This read is reached by an assignment on line 2 and an assignment on line 3.",
+        ),
+        (
+            "def f(c):\n if c: import x\n $x",
+            "This read is reached by 'import' on line 2, but it may be unbound.",
+        ),
+        ("def f():\n $x += 1", "None of those bindings reaches this read, so it is unbound here."),
+    ],
+)
+def test_the_bindings_that_reach_a_read(text, last_line):
+    assert facts(text).split("\n")[-1] == last_line

@@ -213,6 +213,7 @@ REFUSED = [
     ("def f(v):\n match v:\n  case $x: x", "_", "line 3"),
     ("def f():\n $x = 1\n class A:\n  x", "__y", "On line 4, '__y' would be mangled to '_A__y'"),
     ("class $_A:\n __x = 1\n_A._A__x", "_B", "'_A__x' on line 3"),
+    ("__all__ = ['_a' 'b']\n$_ab = 1", "_c", "'__all__' on line 1 is split or escaped"),
     ("$len([])", "size", "'len' is a builtin"),
     ("$nowhere", "y", "Nothing in this file binds 'nowhere'"),
     ("from io import $open\nopen", "y", "also a builtin"),
@@ -240,7 +241,7 @@ REFUSED = [
 @pytest.mark.parametrize(("text", "new_name", "message"), REFUSED)
 def test_refused(text, new_name, message):
     with pytest.raises(RenameRefused) as refusal:
-        rename(*at_cursor(text), new_name)
+        rename(*at_cursor(text), new_name, ALONE)
     assert message in str(refusal.value)
 
 
@@ -286,6 +287,11 @@ def test_all_is_updated_when_no_other_file_uses_the_name():
     expected = "__all__ = ['size']\n__all__ += (\"size\",)\ndef size(): 'area'"
     assert renamed(LISTED, "size", others) == expected
     assert renamed(LISTED, "size") is None
+
+
+def test_all_may_be_one_string():
+    text = "__all__ = '''a aa\nr'''.split() + [r'r']\n$r = 1"
+    assert renamed(text, "b", ALONE) == "__all__ = '''a aa\nb'''.split() + [r'b']\nb = 1"
 
 
 @pytest.mark.parametrize(

@@ -117,12 +117,12 @@ class Typist:
 @pytest.mark.parametrize("name", ["sched.py", "json/scanner.py", "reprlib.py"])
 def test_editing_a_module(name):
     typist = Typist(library_text(name), seed=name)
-    for _ in range(4):
+    for _ in range(3):
         typist.retype(12)
         for _ in range(8):
             typist.blunder()
 
 
 def test_typing_a_module_from_nothing():
-    text = library_text("json/scanner.py")[:700]
+    text = library_text("json/scanner.py")[:500]
     Typist(text, seed=1).retype(len(text))

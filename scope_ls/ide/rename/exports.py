@@ -1,6 +1,7 @@
 """Where `__all__` spells its names."""
 
 import ast
+import re
 from typing import NamedTuple
 
 from scope_ls.engine.document import Document
@@ -17,7 +18,8 @@ class Exports(NamedTuple):
     """It exists and is built from those strings alone."""
 
     def of(self, name: str) -> list[ast.Constant]:
-        return [entry for entry in self.entries if entry.value == name]
+        """Those that hold the name, alone or as `"a b".split()` does."""
+        return [entry for entry in self.entries if name in re.findall(r"[^\s,]+", str(entry.value))]
 
 
 def read_exports(document: Document) -> Exports:

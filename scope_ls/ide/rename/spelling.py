@@ -32,7 +32,7 @@ def spelling_edits(document: Document, variable: Variable, new_name: str) -> lis
                 edits += _keep_label(unit, vars(node)["value"])
     if variable.owner.type == s.MODULE:
         for entry in read_exports(document).of(variable.name):
-            edits.append(_respell_entry(variable, entry, normalise(new_name)))
+            edits += _respell_entry(variable, entry, normalise(new_name))
     return sorted(edits)
 
 
@@ -49,13 +49,18 @@ def _respell(mention: Mention, new_name: str) -> Edit:
     return Edit(Span(*whole[2:], *whole[2:]), alias)
 
 
-def _respell_entry(variable: Variable, entry: ast.Constant, new_name: str) -> Edit:
+def _respell_entry(variable: Variable, entry: ast.Constant, new_name: str) -> list[Edit]:
     skeleton, name = variable.owner.unit, variable.name
-    span = skeleton.span(entry)
-    start = span.column + skeleton.source.slice(span).rfind(name)
-    if span.line != span.end_line or start < span.column:
+    span, edits = skeleton.span(entry), []
+    in_string = re.compile(rf"""(?<=[\s,"']){re.escape(name)}(?=[\s,"'])""")
+    for line in range(span.line, span.end_line + 1):
+        for word in in_string.finditer(f" {skeleton.source.line(line)} "):
+            found = Span(line, word.start() - 1, line, word.end() - 1)
+            if span[:2] < found[:2] < span[2:]:
+                edits.append(Edit(found, new_name))
+    if not edits:
         raise Obstacle(f"The `{name}` in `__all__` on line {span.line} is split or escaped.")
-    return Edit(Span(span.line, start, span.line, start + len(name)), new_name)
+    return edits
 
 
 def _keep_label(unit: Unit, value: Any) -> Iterator[Edit]:
