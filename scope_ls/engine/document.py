@@ -3,10 +3,16 @@
 from bisect import bisect_left, bisect_right
 
 from scope_ls.engine.analysis import Analysis
+from scope_ls.engine.document_tree import EditedTree, detach
 from scope_ls.semantics.options import Options
 from scope_ls.semantics.unit import Unit
-from scope_ls.syntax.parsing import parse_module
-from scope_ls.syntax.source import Source, Span
+from scope_ls.syntax.parsing import parse
+from scope_ls.syntax.source import Change, Source, Span
+
+# Changes that wait are joined into one, with all the lines between them. So the tree follows an
+# edit before one that is far off is made, though not every time: they may be all over the file.
+_FAR = 40
+_MOST_EARLY_UPDATES = 8
 
 
 class Document:
@@ -15,27 +21,45 @@ class Document:
     def __init__(self, text: str, options: Options) -> None:
         self.source = Source(text)
         self.options = options
+        self.revision = 0
+        """Goes up with every change of the text."""
         self._analysis: Analysis | None = None
+        self._tree: EditedTree | None = None
         self._functions: list[Unit] = []
+        self._has_cells = False
+        self._pending: Change | None = None
+        self._early_updates = 0
+        self._analysed = 0
+        self._streak: tuple[Unit, int] | None = None
+        """The function that had the latest changes, and the revision before the first of them."""
 
     def edit(self, span: Span, text: str) -> None:
         """Replace a span. A position past the end of its line, or of the text, means that end."""
-        self.source.edit(span, text)
-        self._analysis = None
+        pending = self._pending
+        if pending and self._analysis and self._early_updates < _MOST_EARLY_UPDATES:
+            distance = max(pending.first - span.end_line, span.line - pending.last - pending.growth)
+            if distance > _FAR:
+                self._early_updates += 1
+                self._follow(self._analysis, pending)
+        self._note(self.source.edit(span, text))
 
     def replace(self, text: str) -> None:
         """Take a whole new text. Only what differs is analysed again."""
-        if self.source.replace(text):
-            self._analysis = None
+        if change := self.source.replace(text):
+            self._note(change)
 
     @property
     def analysis(self) -> Analysis:
         """Brought up to date with the text."""
-        if self._analysis is None:
-            tree = parse_module(self.source, self.options.target)
-            self._analysis = Analysis(self.source, tree, self.options)
-            self._functions = list(self._analysis.module.functions.values())
-        return self._analysis
+        if self._analysis and self._pending:
+            self._follow(self._analysis, self._pending)
+        self._early_updates = 0
+        return self._analysis or self._analyse_afresh()
+
+    def only_edited(self, since: int) -> Unit | None:
+        """The one function whose body holds every change since that revision."""
+        is_current = self.analysis is not None
+        return self._streak[0] if is_current and self._streak and self._streak[1] <= since else None
 
     def unit_at(self, line: int) -> Unit:
         """The function that has this line, from its `def` on, or else the skeleton.
@@ -47,6 +71,46 @@ class Document:
     def units_between(self, first: int, last: int) -> list[Unit]:
         """The skeleton, then the functions that have any of these lines, in order."""
         skeleton = self.analysis.module.skeleton
-        start = bisect_left(self._functions, first, key=lambda u: u.node.end_lineno + u.offset)
-        stop = bisect_right(self._functions, last, key=lambda u: u.node.lineno + u.offset)
+        start = bisect_left(self._functions, first, key=lambda unit: unit.header.end_lineno)
+        stop = bisect_right(self._functions, last, key=lambda unit: unit.header.lineno)
         return [skeleton, *self._functions[start:stop]]
+
+    def _note(self, change: Change) -> None:
+        self.revision += 1
+        self._pending = self._pending.then(change) if self._pending else change
+
+    def _analyse_afresh(self) -> Analysis:
+        tree, reaches = parse(self.source)
+        analysis = self._analysis = Analysis(self.source, tree, self.options)
+        self._tree = None if reaches is None else EditedTree(analysis.module, reaches)
+        self._pending, self._streak, self._analysed = None, None, self.revision
+        self._has_cells = self.source.has_cells
+        self._list_functions(analysis)
+        return analysis
+
+    def _follow(self, analysis: Analysis, change: Change) -> None:
+        # If this is cut short, the next request starts afresh and not from half an update.
+        self._analysis = self._pending = None
+        if not (update := self._tree and self._tree.update(change)):
+            return
+        unit, had_cells, self._has_cells = update.unit, self._has_cells, self.source.has_cells
+        in_function = unit is not analysis.module.skeleton
+        if in_function:
+            analysis.function_changed(unit)
+        if had_cells != self._has_cells or (update.has_new_statements and not in_function):
+            analysis.skeleton_changed()
+            self._list_functions(analysis)
+            in_function = False
+        if change.growth:
+            analysis.lines_moved()
+        if not in_function:
+            self._streak = None
+        elif not self._streak or self._streak[0] is not unit:
+            self._streak = unit, self._analysed
+        self._analysis, self._analysed = analysis, self.revision
+
+    def _list_functions(self, analysis: Analysis) -> None:
+        units = analysis.module.functions.values()
+        self._functions = sorted(units, key=lambda unit: unit.header.lineno)
+        for unit in units:
+            detach(unit)

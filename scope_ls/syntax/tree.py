@@ -67,3 +67,13 @@ def own_nodes(roots: Iterable[Any]) -> Iterator[Any]:
 def contains(outer: Any, inner: Any) -> bool:
     """By position, for two nodes of one unit."""
     return bool(start_of(outer) <= start_of(inner) and end_of(inner) <= end_of(outer))
+
+
+def blocks(statement: Any) -> list[list[ast.stmt]]:
+    """The lists of statements directly within a statement, in the order of the text."""
+    fields = vars(statement)
+    if "body" not in fields:
+        return [case.body for case in fields.get("cases", ())]
+    handlers = [handler.body for handler in fields.get("handlers", ())]
+    found = [statement.body, *handlers, fields.get("orelse"), fields.get("finalbody")]
+    return [block for block in found if block]
