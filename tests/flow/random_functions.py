@@ -62,8 +62,8 @@ class Writer:
             return clause("try:") + clause("finally:")
         if kind == "with":
             return clause("with suppress(Trouble):")
-        cases = [f"case [{name}]:", "case []:", choose(["case _:", "case None:"])]
-        lines = [f"{indent}match items():"]
+        cases = [f"case [{name}]:", "case True:", choose(["case _:", "case None:"])]
+        lines = [f"{indent}match ask() or items() or None:"]
         for case in cases:
             lines += [f"{indent}    {case}", *self.block(depth + 2, in_loop)]
         return lines

@@ -69,7 +69,8 @@ def report(rule: Rule, verdict: UnboundRead, context: Context, state: str) -> Fi
         if isinstance(hidden, Occurrence):
             related.append(Related(hidden.span, f"the '{name}' that is hidden"))
     else:
-        for binding in own[:_MOST_BINDINGS]:
+        giving = [binding for binding in own if binding.role & s.GIVES_VALUE]
+        for binding in giving[:_MOST_BINDINGS] or own[:1]:
             verb = "bound" if binding.role & s.GIVES_VALUE else "made local"
             related.append(Related(binding.span, f"'{name}' is {verb} here"))
     if verdict.call:

@@ -47,6 +47,8 @@ def _is_subclass(name: str, base: str) -> bool | None:
     cls, base_cls = _builtin(name), _builtin(base)
     if cls and base_cls:
         return issubclass(cls, base_cls)
+    if cls and base[:1].isupper() and not base.isupper():
+        return False
     return True if base == "Exception" else None
 
 
@@ -67,7 +69,7 @@ class Handler:
             return any(name in raised.names for name in self.names)
         return any(
             _is_subclass(name, caught) is not False
-            or (not raised.is_exact and _is_subclass(caught, name))
+            or (not raised.is_exact and _is_subclass(caught, name) is not False)
             for name in raised.names
             for caught in self.names
         )
@@ -124,7 +126,7 @@ class Try(Block):
             if handler.expects(raised) and step is start:
                 handler.is_expected = True
                 step.link(handler.entry)
-            elif not raised.is_exact:
+            elif not raised.is_exact or not all(map(_builtin, handler.names)):
                 step.link(handler.side_entry)
             if handler.stops(raised) and step is start:
                 if raised.is_exact:

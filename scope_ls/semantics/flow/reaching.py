@@ -7,7 +7,7 @@ from scope_ls.semantics import scope as s
 from scope_ls.semantics.flow import graph as g
 from scope_ls.semantics.flow.build_statements import build_graph
 from scope_ls.semantics.flow.graph import Step
-from scope_ls.semantics.flow.search import Search, TooComplex, is_likely
+from scope_ls.semantics.flow.search import Search, TooComplex
 from scope_ls.semantics.flow.states import solve
 from scope_ls.semantics.module import Module
 from scope_ls.semantics.occurrences import Occurrence
@@ -30,7 +30,7 @@ def reaching_bindings(module: Module, read: Occurrence) -> Reaching | None:
     steps = [step for step in graph.steps if step.kind == g.READ and step.data.node is read.node]
     search = Search(graph)
     try:
-        may_be_unbound = any(search.path_to(step, is_likely) for step in steps)
+        may_be_unbound = any(search.path_to(step, {g.UNLIKELY}, set()) for step in steps)
     except TooComplex:
         may_be_unbound = True
     found = {

@@ -7,7 +7,7 @@ conditions that have no bearing on the read cost nothing, however many there are
 
 import ast
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from scope_ls.semantics.flow import graph as g
 from scope_ls.semantics.flow.graph import Graph, Step
@@ -25,14 +25,6 @@ class TooComplex(Exception):
     """The search ran out of its budget."""
 
 
-def is_likely(step: Step) -> bool:
-    return step.kind != g.UNLIKELY
-
-
-def is_likely_and_loops_run(step: Step) -> bool:
-    return step.kind != g.UNLIKELY and step.kind != g.NO_PASS
-
-
 class Search:
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
@@ -41,12 +33,12 @@ class Search:
         self._total = _STATES_PER_GRAPH + 10 * len(graph.steps)
         self._budget = 0
 
-    def path_to(self, read: Step, allows: Callable[[Step], bool]) -> list[Step] | None:
-        """A feasible path from the entry on which the read fails, through allowed steps alone."""
+    def path_to(self, read: Step, barred: set[int], dead_ends: set[Step]) -> list[Step] | None:
+        """A feasible path from the entry on which the read fails, by no barred kind of step."""
         minded: set[str] = set()
         self._budget = _STATES_PER_READ + 10 * len(self.graph.steps)
         while True:
-            for path in self._paths(read, allows, minded):
+            for path in self._paths(read, barred, dead_ends, minded):
                 if subject := self._contradiction(path):
                     minded |= self.graph.copied_with(subject)
                     break
@@ -56,7 +48,7 @@ class Search:
                 return None
 
     def _paths(
-        self, read: Step, allows: Callable[[Step], bool], minded: set[str]
+        self, read: Step, barred: set[int], dead_ends: set[Step], minded: set[str]
     ) -> Iterator[list[Step]]:
         """The shortest path, after its tail from before any binding, which is quicker to refute."""
         start: _State = (read, read.data.variables, frozenset())
@@ -73,7 +65,9 @@ class Search:
                 yield _follow(onward, state)
             self._spend()
             for before in step.before:
-                if not allows(before) or leaving(before)[1] & unbound != unbound:
+                if before.kind in barred or before in dead_ends:
+                    continue
+                if leaving(before)[1] & unbound != unbound:
                     continue
                 if before.kind == g.FAIL and not self._can_fail(before, unbound):
                     continue

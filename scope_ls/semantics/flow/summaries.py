@@ -199,7 +199,7 @@ def module_constant(view: View, scope: Scope, name: str) -> str | None:
         return None
     bindings = module.scope.bindings(name)
     statement: Any = ancestors(module.tree, bindings[0][2])[0]
-    if len(bindings) > 1 or module.global_roles(name) or not isinstance(statement, ast.stmt):
+    if len(bindings) > 1 or name in module.global_roles or not isinstance(statement, ast.stmt):
         return None
     value: Any = vars(statement)["value"]
     if type(value) is ast.Constant:

@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator
+from functools import cached_property
 
 from scope_ls.semantics import scope as s
 from scope_ls.semantics import verdicts as v
@@ -14,7 +15,7 @@ from scope_ls.semantics.flow.doubts import bound_nowhere_else
 from scope_ls.semantics.flow.graph import Access, Graph, Step
 from scope_ls.semantics.flow.missing import has_cells
 from scope_ls.semantics.flow.namespaces import ANY_NAME, injected_attributes, injected_globals
-from scope_ls.semantics.flow.search import Search, TooComplex, is_likely, is_likely_and_loops_run
+from scope_ls.semantics.flow.search import Search, TooComplex
 from scope_ls.semantics.flow.states import solve
 from scope_ls.semantics.occurrences import Occurrence
 from scope_ls.semantics.questions import Context, View
@@ -25,6 +26,7 @@ from scope_ls.syntax.tree import ancestors, contains
 _MOST_WAYPOINTS = 8
 _CELL_START = re.compile(r"^(?:pass )?# ?%%", re.MULTILINE)
 _LOOPS = (ast.For, ast.AsyncFor, ast.While)
+_BLOCKS = (*_LOOPS, ast.If, ast.Try, ast.Match)
 
 
 def unbound_reads(context: Context, host: Scope, names: set[str]) -> list[UnboundRead]:
@@ -148,16 +150,34 @@ class _Judge:
             return v.AlwaysUnbound(read, self._unbinder(direct))
         if never_bound and not self.context.ask(_is_bound_unseen_from, access.scope, access.name):
             return self._in_cells(v.AlwaysUnbound(read, self._unbinder(direct)))
-        for allows in (is_likely_and_loops_run, is_likely):
+        dead_ends = self._dead_ends(access)
+        for barred in ({g.UNLIKELY, g.NO_PASS}, {g.UNLIKELY}):
             for step in filter(_may_fail, direct or steps):
                 try:
-                    path = self.search.path_to(step, allows)
+                    path = self.search.path_to(step, barred, dead_ends)
                 except TooComplex:
                     return v.SometimesUnbound(read, doubt="there are too many paths to follow")
                 if path and (verdict := self._explain(read, path)):
                     is_own_global = is_first_call and not verdict.unbinder
                     return None if is_own_global else self._in_cells(verdict)
         return None
+
+    @cached_property
+    def _certain(self) -> list[tuple[Step, ast.AST]]:
+        """The reads that always fail, each with the statement that holds its statement."""
+        root = self.graph.host.unit.node
+        found = []
+        for steps in self.reads.values():
+            for step in steps:
+                if not step.data.call and _may_fail(step) and not step.bound & step.data.variables:
+                    around = [n for n in ancestors(root, step.data.node) if isinstance(n, _BLOCKS)]
+                    found += [(step, around[0])] if around else []
+        return found
+
+    def _dead_ends(self, access: Access) -> set[Step]:
+        """A read that always fails ends its branch. It hides no fault that merely follows it."""
+        goal = access.call.place.node if access.call else access.node
+        return {step for step, block in self._certain if not contains(block, goal)}
 
     def _can_bind(self, access: Access) -> bool:
         """Whether an earlier call of this function can have bound its global."""
