@@ -155,7 +155,7 @@ def analyze(
     of `[tool.scope-ls]`, and overrides it.
 
     Raises `Problem` for bad settings, bytes that cannot be decoded, a notebook that is not one,
-    and syntax that only a newer Python than this one can parse.
+    syntax that only a newer Python than this one can parse, and a fault of our own.
     """
     overrides = dict(settings or {})
     if target_version:
@@ -171,7 +171,10 @@ def analyze(
             raise Problem(f"not checked: its syntax needs a newer Python than {running}")
         if configuration.is_excluded(name):
             return Result(opened, [])
-        return Result(opened, visible_findings(opened.analysis, configuration.baseline_for(name)))
+        findings = visible_findings(opened.analysis, configuration.baseline_for(name))
+        if opened.analysis.failures:
+            raise Problem(opened.analysis.failures[0])
+        return Result(opened, findings)
 
 
 @contextmanager

@@ -51,6 +51,7 @@ EXACT = {
     "public names": {"m.py": "import os\nfrom sys import argv as v\n_p = q = 1\ndef f(): z = 1"},
     "deleted": {"m.py": "a = b = c = 1\ndel a, b\nb = 2"},
     "global": {"m.py": "def f():\n    global g\n    g = 1\nf()"},
+    "through globals()": {"m.py": "globals()['a'] = 1"},
     "main guard": {"m.py": "a = 1\nif __name__ == '__main__':\n    print(a)"},
     "list": {"m.py": ABC + "__all__ = ['a', '_d']"},
     "annotated tuple": {"m.py": ABC + "__all__: tuple = ('a',)"},
@@ -89,11 +90,11 @@ def test_names_are_those_that_python_binds(tree, files):
 @pytest.mark.parametrize(
     "text",
     [
-        "globals()['a'] = 1",
+        "globals()[input()] = 1",
         "def fill():\n    globals().update(a=1)",
         "vars().update(a=1)",
         "exec('a = 1')",
-        "import sys\nsetattr(sys.modules[__name__], 'a', 1)",
+        "import sys\nsetattr(sys.modules[__name__], input(), 1)",
         "import helper\nhelper.install(__name__)",
         "import enum\n@enum.global_enum\nclass E(enum.Enum):\n    A = 1",
         "from missing import *",

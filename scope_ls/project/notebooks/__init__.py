@@ -14,7 +14,8 @@ from scope_ls.syntax.source import Source, Span, split_lines
 __all__ = ["Notebook", "NotebookError"]
 
 # A statement between two cells keeps a block, bracket or decorator from running on into the next.
-_BETWEEN_CELLS = "pass"
+# The flow rules know the start of a cell by its comment.
+_BETWEEN_CELLS = "pass # %%"
 _LINE_NUMBER = re.compile(r"\bline (\d+)")
 
 

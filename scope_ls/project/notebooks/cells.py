@@ -3,16 +3,15 @@
 import ast
 import re
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from scope_ls.project.notebooks import magics
+from scope_ls.syntax.scanning import Scanner
 from scope_ls.syntax.source import split_lines
 
-_TOKEN = re.compile(
-    r"""(?P<comment>\#.*)|(?P<long>'''|\"\"\")|(?P<short>['"])"""
-    r"|(?P<open>[(\[{])|(?P<close>[)\]}])|(?P<command>(?<![=!<>])=\s*(?=%+\w|!(?!=)))"
-)
-_STRING_REST = {quote: re.compile(rf"(?:\\.|[^\\])*?{quote}") for quote in ("'''", '"""', "'", '"')}
+_MAY_BE_MAGIC = re.compile(r"^(?:\s*|#(?: MAGIC |!| ?)(?=%%?\w))[%!?]|=\s*[%!]|\?\s*(?:#|$)")
+_LONG_QUOTES = ('"""', "'''")
 _HELP = re.compile(r"[\w.*%\[\]'\"-]+\s?\?\??\s*(?:#.*)?")
 _PROMPT = re.compile(r"(?:>>>|In \[\d+\]:)(?: |$)")
 _ANY_PROMPT = re.compile(rf"{_PROMPT.pattern}| *\.\.\.:?(?: |$)")
@@ -84,7 +83,10 @@ class _Translator:
         self.statements(first)
 
     def statements(self, index: int) -> None:
-        while index < len(self.lines):
+        last = len(self.lines) - 1
+        while last >= index and not self._needs_a_look(self.lines[last]):
+            last -= 1
+        while index <= last:
             line = self.lines[index]
             code = line.lstrip(" \t\f")
             column = len(line) - len(code)
@@ -97,6 +99,10 @@ class _Translator:
                 index += 1
             else:
                 index = self._python(index)
+
+    def _needs_a_look(self, line: str) -> bool:
+        may_open_string = not self.is_script and any(quotes in line for quotes in _LONG_QUOTES)
+        return may_open_string or _MAY_BE_MAGIC.search(line) is not None
 
     def _cell_magic(self, index: int, column: int) -> int:
         lines, command = self.lines, self.lines[index][column:]
@@ -133,45 +139,33 @@ class _Translator:
         lines[index] = statement
         return index + 1
 
-    def _python(self, index: int) -> int:
+    def _python(self, first: int) -> int:
         """Pass one logical line. Returns the index of the next."""
-        lines, depth, column = self.lines, 0, 0
-        while index < len(lines):
-            token = _TOKEN.search(lines[index], column)
-            kind = token.lastgroup if token else None
-            if not token or kind == "comment":
-                goes_on = depth > 0 or (not token and lines[index].endswith("\\"))
-                index, column = index + 1, 0
-                if not goes_on:
+        lines, scanner = self.lines, Scanner()
+        for index in range(first, len(lines)):
+            line, seen = lines[index], len(scanner.tokens)
+            scanner.read(line, index + 1)
+            for sign, value in pairwise(scanner.tokens[seen:]):
+                if sign.text == "=" and not sign.depth and value.text[0] in "%!":
+                    head, command = line[: value.column], line[value.column :]
+                    start = magics.code_start(command)
+                    if start is None:
+                        return self._replace(index, head + magics.UNKNOWN_VALUE)
+                    lines[index] = head + " " * start + command[start:]
                     break
-            elif kind in ("long", "short"):
-                index, column = self._string(index, token)
-            elif kind == "command" and depth <= 0:
-                line, column = lines[index], token.end()
-                start = magics.code_start(line[column:])
-                if start is None:
-                    return self._replace(index, line[:column] + magics.UNKNOWN_VALUE)
-                lines[index] = line[:column] + " " * start + line[column + start :]
-            else:
-                depth += (kind == "open") - (kind == "close")
-                column = token.end()
-        return index
+            if not scanner.is_open:
+                return index + 1
+        if scanner.string_line and not self.is_script:
+            self._cut_string(scanner)
+        return len(lines)
 
-    def _string(self, first: int, opening: re.Match[str]) -> tuple[int, int]:
-        """Pass a string. Returns the place after it."""
-        lines, quote, column = self.lines, opening[0], opening.end()
-        stop = len(lines)
-        for index in range(first, stop):
-            if rest := _STRING_REST[quote].match(lines[index], column):
-                return index, rest.end()
-            if len(quote) == 1 and not lines[index].endswith("\\"):
-                return index, len(lines[index])
-            column = 0
-        if len(quote) == 3 and not self.is_script:
-            # Left open, it would take the next cells with it. One quote is a fault of this line.
-            head = lines[first][: opening.start() + 1]
-            lines[first:stop] = [head] + [""] * (stop - first - 1)
-        return stop, 0
+    def _cut_string(self, scanner: Scanner) -> None:
+        """Left open, it would take the next cells with it. One quote is a fault of its own line."""
+        index = scanner.string_line - 1
+        quotes = next(t for t in scanner.tokens if t.line > index and t.text in _LONG_QUOTES)
+        line = self.lines[index]
+        head = line[: line.index(quotes.text, quotes.column) + 1]
+        self.lines[index:] = [head] + [""] * (len(self.lines) - index - 1)
 
 
 def _indent(line: str) -> str:

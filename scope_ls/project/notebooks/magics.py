@@ -10,7 +10,8 @@ from keyword import iskeyword
 
 STAR_IMPORT = "from __magic__ import *"
 """No such module is ever found, so any name may come from it."""
-UNKNOWN_VALUE = '"".split()'
+UNKNOWN_VALUE = "...()"
+"""A call, so nothing is assumed of it, and with no name in it."""
 
 _RUN_PYTHON = frozenset({"time", "timeit", "prun", "debug", "memit", "lprun", "mprun", "snakeviz"})
 _PYTHON_CELLS = _RUN_PYTHON | {"capture", "ipytest", "pyinstrument"}

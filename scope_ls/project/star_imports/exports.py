@@ -9,18 +9,15 @@ from scope_ls.project.problems import Problem
 from scope_ls.project.reading import read_text
 from scope_ls.project.star_imports.finder import Unresolved
 from scope_ls.project.star_imports.listed import Listed, ModuleName, read_listed
+from scope_ls.semantics.flow.namespaces import ANY_NAME, injected_globals
 from scope_ls.semantics.module import Module
 from scope_ls.semantics.options import Options
+from scope_ls.semantics.questions import View
 from scope_ls.syntax.nodes import Broken
 from scope_ls.syntax.parsing import parse_module
 from scope_ls.syntax.source import Source
-from scope_ls.syntax.tree import dotted_name, last_name
+from scope_ls.syntax.tree import ancestors, last_name
 
-# Ways to bind a module's names that leave no binding in its text.
-_WRITES_NAMES = frozenset(
-    {"globals", "exec", "_convert_", "global_enum", "export_to", "f_globals", "import_all"}
-)
-_WRITES_NAMES_AT_TOP = frozenset({"locals", "vars", "__name__"})
 _ONLY_READ_A_NAME = frozenset({"getLogger", "get_logger", "Flask", "Blueprint", "version", "print"})
 
 
@@ -65,9 +62,11 @@ def _stamp(path: str) -> tuple[int, ...]:
 
 
 def _read(text: str, path: str) -> Exports | None:
-    source, options = Source(text), Options(is_stub=path.endswith(".pyi"))
+    # Its own star imports are followed later, by `Resolution`.
+    options = Options(is_stub=path.endswith(".pyi"), resolve_star=lambda module, dots: frozenset())
+    source = Source(text)
     try:
-        module = Module(source, parse_module(source, options.target), options)
+        module = Module(source, parse_module(source), options)
         nodes = list(ast.walk(module.tree))
         listed = read_listed(module.tree, nodes)
     except (Unresolved, RecursionError):
@@ -79,7 +78,10 @@ def _read(text: str, path: str) -> Exports | None:
         for node in nodes
         if type(node) is ast.ImportFrom and node.names[0].name == "*"
     )
-    return Exports(listed, _bound(module), stars, _is_open(module, nodes))
+    injected = injected_globals(View(module))
+    is_partial_stub = options.is_stub and "__getattr__" in module.scope.bound
+    is_open = ANY_NAME in injected or is_partial_stub or _lends_itself(module)
+    return Exports(listed, _bound(module) | injected, stars, is_open)
 
 
 def _bound(module: Module) -> frozenset[str]:
@@ -94,26 +96,15 @@ def _bound(module: Module) -> frozenset[str]:
     return frozenset(names)
 
 
-def _is_open(module: Module, nodes: list[ast.AST]) -> bool:
-    if module.options.is_stub and "__getattr__" in module.scope.bound:
-        return True
-    harmless = {id(part) for node in nodes for part in _harmless_operands(node)}
-    return any(
-        last_name(node) in _WRITES_NAMES or dotted_name(node) == "sys.modules"
-        for node in nodes
-        if id(node) not in harmless
-    ) or any(
-        read.id in _WRITES_NAMES_AT_TOP and id(read) not in harmless
-        for read, _ in module.scope.reads()
+def _lends_itself(module: Module) -> bool:
+    """Whether it hands its `__name__` to other code, which could then reach in and bind names."""
+    calls = (
+        ancestors(module.tree, read)[0]
+        for read, evaluated in module.scope.reads()
+        if read.id == "__name__" and evaluated
     )
-
-
-def _harmless_operands(node: ast.AST) -> list[ast.expr]:
-    """Given the module's `__name__`, most other code could reach in and bind something."""
-    if type(node) is ast.Compare:
-        return [node.left, *node.comparators]
-    if type(node) is ast.FormattedValue:
-        return [node.value]
-    if type(node) is ast.Call and last_name(node.func) in _ONLY_READ_A_NAME:
-        return node.args
-    return []
+    return any(
+        isinstance(call, ast.Call | ast.keyword)
+        and last_name(getattr(call, "func", call)) not in _ONLY_READ_A_NAME
+        for call in calls
+    )
