@@ -1,5 +1,6 @@
 """The server's loop: one thread that takes a message, handles it, and publishes what changed."""
 
+import logging
 import time
 from contextlib import suppress
 from typing import BinaryIO
@@ -20,6 +21,8 @@ _SECONDS_BETWEEN_LOOKS = 1.0
 def serve() -> int:
     """Serve one client on standard input and output, and give the exit status."""
     allow_deep_recursion()
+    # pygls logs a traceback for such everyday things as a client that has gone.
+    logging.disable()
     server = Server(*take_standard_streams())
     with suppress(ConnectionError):
         return server.run()

@@ -5,7 +5,7 @@ import json
 import subprocess
 import sys
 import threading
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 SERVER = [sys.executable, "-m", "scope_ls", "server"]
 DIAGNOSTICS = "textDocument/publishDiagnostics"
@@ -32,9 +32,7 @@ def change_message(uri, version, where, text):
 
 
 class RawClient:
-    """After `lifetime` seconds the server is killed, so that no read waits for ever."""
-
-    def __init__(self, command=SERVER, lifetime=120, **popen_options):
+    def __init__(self, command=SERVER, **popen_options):
         pipe = subprocess.PIPE
         self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, **popen_options)
         self.shown = []
@@ -47,14 +45,11 @@ class RawClient:
         """What `workspace/configuration` answers, by section."""
         self.versions = {}
         self._ids = itertools.count(1)
-        self._watchdog = threading.Timer(lifetime, self.process.kill)
-        self._watchdog.start()
 
     def __enter__(self):
         return self
 
     def __exit__(self, *_):
-        self._watchdog.cancel()
         for stream in (self.process.stdin, self.process.stdout):
             with suppress(OSError):
                 stream.close()
@@ -62,6 +57,16 @@ class RawClient:
             self.process.wait(2)
         self.process.kill()
         self.process.wait()
+
+    @contextmanager
+    def within(self, seconds):
+        """Kill the server when the time is up, so that no read waits for ever."""
+        watchdog = threading.Timer(seconds, self.process.kill)
+        watchdog.start()
+        try:
+            yield self
+        finally:
+            watchdog.cancel()
 
     def write(self, data):
         self.process.stdin.write(data)
@@ -146,6 +151,15 @@ class RawClient:
             params = message["params"] if message.get("method") == DIAGNOSTICS else {}
             if params.get("uri") == uri and params.get("version", version) == version:
                 return params["diagnostics"]
+
+    def settle(self):
+        """Read all that the messages so far have caused."""
+        self.request("$/nothing")
+
+    def rules(self, uri):
+        """Those of the diagnostics that the document has by now."""
+        self.settle()
+        return [diagnostic["code"] for diagnostic in self.published[uri]["diagnostics"]]
 
     def resident_megabytes(self):
         output = subprocess.check_output(["ps", "-o", "rss=", "-p", str(self.process.pid)])

@@ -14,6 +14,8 @@ from scope_ls.server.transport import Json
 from scope_ls.server.workspace import Workspace
 
 _WATCHED = "**/{pyproject.toml,*.json,*.py,*.pyi}"
+# `notebook` may be left out, but clients that are built on lsprotocol cannot read that.
+_PYTHON_CELLS = {"notebook": "*", "cells": [{"language": "python"}]}
 
 
 def initialize(workspace: Workspace, params: Json) -> Json:
@@ -47,7 +49,7 @@ def _capabilities(connection: Connection) -> Json:
             "change": types.TextDocumentSyncKind.Incremental.value,
             "save": True,
         },
-        "notebookDocumentSync": {"notebookSelector": [{"cells": [{"language": "python"}]}]},
+        "notebookDocumentSync": {"notebookSelector": [_PYTHON_CELLS]},
         "hoverProvider": True,
         "definitionProvider": True,
         "referencesProvider": True,
