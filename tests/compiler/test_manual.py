@@ -5,13 +5,13 @@ import re
 import pytest
 
 from scope_ls.rules import all_rules
-from tests.compiler.comparison import compare
+from tests.compiler.comparison import compare, cpython_verdicts
 from tests.compiler.support import COMPILER_RULES
 
 
 def examples_by_version():
     found = {}
-    for name in sorted(COMPILER_RULES - {"syntax-error"}):
+    for name in sorted(COMPILER_RULES):
         blocks = re.findall(r"```python\n(.*?)```", all_rules()[name].page, re.DOTALL)
         version = re.match(r"# python: (\S+)", blocks[0])
         found.setdefault(version[1] if version else "3.12", []).extend(blocks)
@@ -20,7 +20,6 @@ def examples_by_version():
 
 @pytest.mark.parametrize(("version", "blocks"), examples_by_version().items())
 def test_examples(version, blocks):
-    differences, verdicts = compare(blocks, version)
-    assert differences == []
-    assert [bool(verdict) for verdict in verdicts] == [True, False] * (len(verdicts) // 2)
-    assert verdicts
+    refused = [bool(verdict) for verdict in cpython_verdicts(blocks, version)]
+    assert refused == [True, False] * (len(blocks) // 2)
+    assert compare(blocks, version)[0] == []

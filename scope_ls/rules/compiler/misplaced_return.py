@@ -45,19 +45,17 @@ def check_async_generator(site: Site, context: Context) -> Iterator[Finding]:
     if not site.scope.is_async_function and context.target >= versions.CHECKS_WHILE_COLLECTING:
         return  # the compiler stops at the `await`
     unit, function = context.unit, site.node.node
-    for node in _own_nodes(function.body):
+    for node in _own_nodes(function.body, skip=ast.expr):
         if type(node) is ast.Return and node.value:
-            yields = (
-                n for n in _own_nodes(function.body) if isinstance(n, ast.Yield | ast.YieldFrom)
-            )
+            nodes = _own_nodes(function.body, skip=ast.Lambda)
+            yields = (each for each in nodes if isinstance(each, ast.Yield | ast.YieldFrom))
             related = [Related(unit.span(each), "this makes it a generator") for each in yields]
-            yield RULE.finding(
-                unit.span(node), "'return' with value in async generator", related[:1]
-            )
+            message = "'return' with value in async generator"
+            yield RULE.finding(unit.span(node), message, related[:1])
 
 
-def _own_nodes(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
+def _own_nodes(nodes: Iterable[ast.AST], skip: type) -> Iterator[ast.AST]:
     for node in nodes:
-        if not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef | ast.Lambda):
+        if not isinstance(node, (skip, ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
             yield node
-            yield from _own_nodes(ast.iter_child_nodes(node))
+            yield from _own_nodes(ast.iter_child_nodes(node), skip)

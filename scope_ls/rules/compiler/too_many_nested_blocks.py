@@ -98,10 +98,13 @@ class _BlockStack:
                 self.visit(ast.iter_child_nodes(node), depth)
 
     def loop(self, node: Any, depth: int) -> None:
+        if type(node) is ast.AsyncFor:
+            self.visit([node.iter], depth)
         if self.fits(depth + 1, node):
-            header = node.test if type(node) is ast.While else node.iter
-            self.visit([header], depth + (type(node) is not ast.AsyncFor))
-            self.visit([getattr(node, "target", None), *node.body], depth + 1)
+            header = [node.test] if type(node) is ast.While else [node.target]
+            if type(node) is ast.For:
+                header.append(node.iter)
+            self.visit(header + node.body, depth + 1)
             self.visit(node.orelse, depth)
 
     def with_items(self, node: ast.With | ast.AsyncWith, depth: int) -> None:
