@@ -60,8 +60,7 @@ def _dispatch(arguments: Namespace, argv: Sequence[str]) -> int:
         status: int = import_module(f"scope_ls.cli.{arguments.command}").run(arguments)
     except NewerPythonFound as found:
         from scope_ls.project.interpreters import hand_over
-        from scope_ls.project.reading import STDIN, read_bytes
+        from scope_ls.project.reading import stdin_if_read
 
-        stdin = read_bytes(STDIN) if STDIN in argv else None
-        return hand_over(found.interpreter, argv, stdin)
+        return hand_over(found.interpreter, argv, stdin_if_read())
     return status

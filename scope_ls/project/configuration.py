@@ -83,7 +83,7 @@ class Configuration:
         """How to analyse this file, which need not exist."""
         path = self.absolute(path)
         settings = self.settings_for(path)
-        stem, suffix = os.path.splitext(os.path.basename(path))
+        stem, suffix = os.path.splitext(os.path.basename(path).lower())
         return Options(
             target=settings.target_version,
             builtins=frozenset(settings.builtins),

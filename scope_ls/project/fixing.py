@@ -43,7 +43,7 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
 def write_repair(path: str, repair: Repair) -> None:
     """Raises a `Problem`, and leaves the file alone, unless it still is as it was checked."""
     before, after = (repair[text].encode(repair["encoding"]) for text in ("before", "after"))
-    current = read_bytes(path)
+    current = read_bytes(path) if os.path.isfile(path) else None
     if current == after:  # It was also checked under another name, through a link.
         return
     if current != before:

@@ -19,9 +19,13 @@ def read_bytes(path: str) -> bytes:
     return _read_stdin() if path == STDIN else _read(path)
 
 
+def stdin_if_read() -> bytes | None:
+    """What a newer interpreter must be given again, since it is gone from the stream."""
+    return _read_stdin() if _read_stdin.cache_info().currsize else None
+
+
 @cache
 def _read_stdin() -> bytes:
-    """Kept, because a newer interpreter may have to be given it again."""
     return _read(0)
 
 

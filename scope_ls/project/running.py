@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Generator
-from contextlib import closing
+from contextlib import closing, suppress
 
 from scope_ls.project.cache import Cache
 from scope_ls.project.configuration import Configuration
@@ -15,6 +15,8 @@ from scope_ls.project.walking import File
 
 # How many bytes of source repay starting a worker.
 _WORTH_A_FORK, _WORTH_A_SPAWN = 100_000, 1_000_000
+# What even an empty file costs, in the same measure.
+_PER_FILE = 1_000
 
 
 def check_files(
@@ -59,18 +61,22 @@ def _check(
 
     checker = Checker(task, configuration)
     # Only this process can read a stream.
-    sizes = {path: file.status.st_size for path, file in files.items() if file.status}
+    sizes = {path: file.status.st_size + _PER_FILE for path, file in files.items() if file.status}
     fork = _can_fork()
-    count = min(
-        jobs, len(sizes), sum(sizes.values()) // (_WORTH_A_FORK if fork else _WORTH_A_SPAWN)
-    )
-    for path in files:
-        if count < 2 or path not in sizes:
-            yield path, checker.check(path)
-    if count >= 2:
+    affordable = sum(sizes.values()) // (_WORTH_A_FORK if fork else _WORTH_A_SPAWN)
+    count = min(jobs, len(sizes), affordable)
+    left = dict(files)
+    if count > 1:
         from scope_ls.project.workers import check_in_workers
 
-        yield from check_in_workers(task, sizes, count, checker if fork else None)
+        results = check_in_workers(task, sizes, count, checker if fork else None)
+        # Where the system allows no more processes, this one does the rest.
+        with suppress(OSError), closing(results):
+            for path, outcome in results:
+                del left[path]
+                yield path, outcome
+    for path in left:
+        yield path, checker.check(path)
 
 
 def _can_fork() -> bool:

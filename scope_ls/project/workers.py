@@ -10,7 +10,7 @@ import signal
 import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from queue import SimpleQueue
 from threading import Thread
 from typing import IO
@@ -21,6 +21,8 @@ from scope_ls.project.reports import Outcome
 from scope_ls.project.task import Task
 
 Batch = list[str]
+Answer = tuple[Batch, list[Outcome] | None]
+"""A batch has no outcomes if its worker died."""
 
 _SMALLEST_BATCH, _LARGEST_BATCH = 10_000, 500_000  # in bytes of source
 _BOOTSTRAP = (
@@ -39,31 +41,41 @@ def check_in_workers(
     waiting = deque(_batches(sizes, count))
     lost: set[str] = set()
     while waiting:
-        workers: list[_Worker] = []
-        threads: list[Thread] = []
-        answers: SimpleQueue[tuple[Batch, list[Outcome] | None]] = SimpleQueue()
-        try:
-            # All the forks come before the first thread: a fork copies locks but not their holders.
-            for _ in range(min(count, len(waiting))):
-                workers.append(_fork(checker, workers) if checker else _spawn(task))
-            for worker in workers:
-                threads.append(Thread(target=worker.feed, args=(waiting, answers), daemon=True))
-                threads[-1].start()
-            for _ in workers:
-                while (answer := answers.get())[0]:
-                    batch, outcomes = answer
-                    if outcomes is not None:
-                        yield from zip(batch, outcomes, strict=True)
-                    elif len(batch) > 1 or batch[0] not in lost:
-                        lost.update(batch if len(batch) == 1 else ())
-                        waiting.extend([path] for path in batch)
-                    else:
-                        yield batch[0], {"problems": ["the process that checked it died, twice"]}
-        finally:
-            for worker in workers:
-                worker.stop()
-            for thread in threads:
-                thread.join()
+        with closing(_answers(task, waiting, count, checker)) as answers:
+            for batch, outcomes in answers:
+                if outcomes is not None:
+                    yield from zip(batch, outcomes, strict=True)
+                elif len(batch) > 1:
+                    waiting.extend([path] for path in batch)
+                elif batch[0] not in lost:
+                    lost.add(batch[0])
+                    waiting.append(batch)
+                else:
+                    yield batch[0], {"problems": ["the process that checked it died, twice"]}
+
+
+def _answers(
+    task: Task, waiting: deque[Batch], count: int, checker: Checker | None
+) -> Generator[Answer, None, None]:
+    """Start workers, and pass on their answers until each has died or found nothing waiting."""
+    workers: list[_Worker] = []
+    threads: list[Thread] = []
+    answers: SimpleQueue[Answer | None] = SimpleQueue()
+    try:
+        # All the forks come before the first thread: a fork copies locks but not their holders.
+        for _ in range(min(count, len(waiting))):
+            workers.append(_fork(checker, workers) if checker else _spawn(task))
+        for worker in workers:
+            thread = Thread(target=worker.feed, args=(waiting, answers), daemon=True)
+            thread.start()
+            threads.append(thread)
+        for _ in workers:
+            yield from iter(answers.get, None)
+    finally:
+        for worker in workers:
+            worker.stop()
+        for thread in threads:
+            thread.join()
 
 
 def _batches(sizes: dict[str, int], count: int) -> Iterator[Batch]:
@@ -87,10 +99,8 @@ class _Worker:
         self.replies = replies
         self.stop = stop
 
-    def feed(
-        self, waiting: deque[Batch], answers: "SimpleQueue[tuple[Batch, list[Outcome] | None]]"
-    ) -> None:
-        """Hand out batches until none waits or the worker dies. An empty batch marks the end."""
+    def feed(self, waiting: deque[Batch], answers: SimpleQueue[Answer | None]) -> None:
+        """Hand out batches until none waits or the worker dies. None marks the end."""
         try:
             with suppress(IndexError, OSError), self.requests, self.replies:
                 while True:
@@ -100,7 +110,7 @@ class _Worker:
                     if outcomes is None:
                         break
         finally:
-            answers.put(([], None))
+            answers.put(None)
 
     def _ask(self, batch: Batch) -> list[Outcome] | None:
         try:
@@ -145,7 +155,8 @@ def _spawn(task: Task) -> _Worker:
 
     home = os.path.dirname(sys.modules["scope_ls"].__path__[0])
     # -I keeps the checked project's directory off the path from which the worker imports.
-    command = [sys.executable, "-I", "-c", _BOOTSTRAP, json.dumps(task), *sys.path, home]
+    python = [sys.executable, "-I", f"-Xutf8={sys.flags.utf8_mode}"]
+    command = [*python, "-c", _BOOTSTRAP, json.dumps(task), *sys.path, home]
     process = Popen(command, stdin=PIPE, stdout=PIPE, start_new_session=True)
     assert process.stdin and process.stdout
 

@@ -1,11 +1,14 @@
 """Replacing a file so that a reader sees all of the old or all of the new."""
 
+import errno
 import os
 from contextlib import suppress
 
 
 def write_atomically(path: str, data: bytes) -> None:
     """Write through a symlink, and keep the file's permissions and owner. Raises `OSError`."""
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise OSError(errno.EINVAL, "not a regular file")
     target = os.path.realpath(path)
     scratch = os.path.join(os.path.dirname(target), f".scope-ls-{os.urandom(6).hex()}.tmp")
     try:

@@ -48,6 +48,20 @@ def test_text_underlines_past_tabs_and_wide_characters(project):
     assert err == "Checked 1 file: 1 error.\n"
 
 
+def test_text_shows_related_lines_and_the_fix(project):
+    project.write({"a.py": FIXABLE})
+    _, out, err = project.run("check")
+    assert out.splitlines()[1:] == [
+        "  3 |     nonlocal total",
+        "    |     ^^^^^^^^^^^^^^",
+        "  1 | total = 0",
+        "    | ----- 'total' is a module variable",
+        "    = fix (--fix applies it): Use 'global total'",
+        "",
+    ]
+    assert err == "Checked 1 file: 1 error (1 fixable with --fix).\n"
+
+
 def test_text_shows_the_part_of_a_long_line_that_matters(project):
     project.write({"a.py": f"x = [{'1, ' * 5000}missing, {'1, ' * 5000}]"})
     _, line, marks, _ = project.run("check").out.splitlines()
@@ -82,6 +96,11 @@ def test_a_finding_in_a_notebook_names_its_cell(project, form, words):
 def test_a_broken_notebook_gets_one_finding(project):
     project.write({"n.ipynb": NOTEBOOK[:-20]})
     assert project.rules() == ["syntax-error"]
+
+
+def test_a_notebook_with_its_suffix_in_capitals(project):
+    project.write({"N.IPYNB": NOTEBOOK})
+    assert [finding["cell"] for finding in project.findings("N.IPYNB")] == [3]
 
 
 def test_github(project):

@@ -1,4 +1,5 @@
 import json
+import os
 
 import pytest
 
@@ -111,6 +112,14 @@ def test_a_bad_baseline_is_neither_used_nor_overwritten(adopted, content, words)
         assert status == 2
         assert words in err
     assert adopted.read("old.json") == content
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+def test_only_a_regular_file_is_replaced(project):
+    os.mkfifo("pipe")
+    status, _, err = project.run("check", "--write-baseline", "pipe")
+    assert (status, os.path.isfile("pipe")) == (2, False)
+    assert "not a regular file" in err
 
 
 def test_a_missing_baseline(project):

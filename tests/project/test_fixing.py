@@ -8,6 +8,7 @@ from scope_ls.project.checking import Checker
 from scope_ls.project.fixing import apply_edits, compatible_fixes
 from scope_ls.rules.findings import Edit, Fix
 from scope_ls.syntax.source import Span
+from tests.support.tools import ROOT
 from tests.support.workdir import COMMAND, FIXABLE, FIXED, notebook
 
 LOCAL_BY_ACCIDENT = "n = 0\ndef f():\n    n += 1\n    n += 2\n    return 'é'"
@@ -110,6 +111,18 @@ def test_in_a_notebook(project):
 @pytest.mark.parametrize("text", [FIXABLE, FIXED])
 def test_standard_input_comes_out_mended(project, text):
     assert project.start("check", "--fix", "-", stdin=text.encode())[:2] == (0, FIXED)
+
+
+def test_each_case_still_compiles_and_a_second_run_changes_nothing(project):
+    cases = {path.name: path.read_text("utf-8") for path in (ROOT / "tests/cases").glob("*.py")}
+    project.write(cases)
+    project.run("check", "--fix")
+    changed = [name for name in cases if project.read(name) != cases[name]]
+    assert changed
+    for name in changed:
+        assert name.startswith("bug_")
+        compile(project.read(name), name, "exec")
+    assert project.run("check", "--diff").out == ""
 
 
 def test_fixes_that_touch_wait_for_another_round():

@@ -79,6 +79,15 @@ def test_a_worker_killed_once_costs_nothing(large):
     assert (status, [finding["path"] for finding in json.loads(out)]) == (1, NAMES)
 
 
+@needs_fork
+def test_with_no_processes_to_be_had_it_checks_alone(large, monkeypatch):
+    def refuse():
+        raise BlockingIOError
+
+    monkeypatch.setattr(os, "fork", refuse)
+    assert large.paths("--jobs", "2") == NAMES
+
+
 def is_running(pid):
     try:
         with open(f"/proc/{pid}/stat") as status:

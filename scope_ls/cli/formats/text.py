@@ -13,35 +13,35 @@ def render(reports: Reports, palette: Palette) -> str:
 
 
 def _lines(path: str, report: Report, palette: Palette) -> list[str]:
-    width = max(len(str(remark["line"])) for remark in (report, *report["related"])) + 2
+    remarks = [report, *report["related"]] if report["excerpt"] else [*report["related"]]
+    width = max(len(str(remark["line"])) for remark in (report, *remarks)) + 2
 
     def gutter(label: object = "", bar: str = "|") -> str:
         return palette.paint("faint", f"{label:>{width}} {bar}")
 
-    def excerpt(remark: Remark, mark: str, style: str, note: str = "") -> list[str]:
-        text, start = remark["excerpt"], remark["column"] - remark["excerpt_column"]
-        one_line = remark["end_line"] == remark["line"]
-        end = remark["end_column"] - remark["excerpt_column"] if one_line else len(text)
-        indent = _width(text[:start])
-        marks = mark * max(_width(text[:end]) - indent, 1)
-        underline = palette.paint(style, f"{marks} {printable(note)}".rstrip())
-        source = f"{gutter(remark['line'])} {_shown(text)}".rstrip()
-        is_repeat = source == sources[-1]
-        sources.append(source)
-        return [source, f"{gutter()} {' ' * indent}{underline}"][is_repeat:]
-
-    sources = [""]
-    lines = [headline(path, report, palette)]
-    if report["excerpt"]:
-        lines += excerpt(report, "^", report["severity"])
-    for remark in report["related"]:
-        cell = f"cell {remark['cell']}: " if remark.get("cell") != report.get("cell") else ""
-        lines += excerpt(remark, "-", "info", cell + remark["message"])
+    lines, previous = [headline(path, report, palette)], ""
+    for remark in remarks:
+        source = f"{gutter(remark['line'])} {_shown(remark['excerpt'])}".rstrip()
+        if source != previous:
+            lines.append(previous := source)
+        lines.append(f"{gutter()} {_underline(remark, report, palette)}")
     # Any finding can be silenced, so to say that each time is noise.
     for fix in [fix for fix in report["fixes"] if not fix["title"].startswith("Silence ")][:1]:
         label = "fix (--fix applies it)" if fix["automatic"] else "fix"
         lines.append(f"{gutter(bar='=')} {label}: {printable(fix['title'])}")
     return [*lines, ""]
+
+
+def _underline(remark: Remark, report: Report, palette: Palette) -> str:
+    text, first = remark["excerpt"], remark["excerpt_column"]
+    end = remark["end_column"] - first if remark["end_line"] == remark["line"] else len(text)
+    indent = _width(text[: remark["column"] - first])
+    length = max(_width(text[:end]) - indent, 1)
+    if remark is report:
+        return " " * indent + palette.paint(report["severity"], "^" * length)
+    cell = f"cell {remark['cell']}: " if remark.get("cell") != report.get("cell") else ""
+    note = printable(cell + remark["message"])
+    return " " * indent + palette.paint("info", f"{'-' * length} {note}")
 
 
 def _shown(text: str) -> str:
