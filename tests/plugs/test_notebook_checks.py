@@ -50,6 +50,10 @@ def test_a_broken_cell_stays_local(broken):
     assert [(f.cell, f.rule) for f in found] == [(2, "syntax-error"), (3, "undefined-name")]
 
 
+def test_each_broken_cell_gets_its_own_error():
+    assert [f.cell for f in findings("x = = 1", "y = = 2")] == [1, 2]
+
+
 def test_fix_leaves_a_notebook_as_jupyter_would_save_it(project):
     def saved(code):
         cell = nbformat.v4.new_code_cell(code, id="b")

@@ -61,7 +61,12 @@ def names(notebook):
         ("x %= y", "x", "y"),
         ("  x = 1\n  if x:\n      y", "x", "x y"),
         (">>> if a:\n...     b = 1", "b", "a"),
+        ("# a session\n>>> b = a", "b", "a"),
+        ("%%time\n  x = 1\n  y = x", "x y", "x"),
+        ("f(x).g?\n%timeit x?\n,print a b\ny", "", "y"),
         ("pip install numpy", "", ""),
+        ("time += a", "time", "a"),
+        ("ls\nx", "", "ls x"),
         ("ls -l", "", ""),
         ("time f(x)", "", "f x"),
         ("x = !ls\r\ny = x\r\n", "x y", "x"),
@@ -103,7 +108,16 @@ def test_a_script_keeps_its_lines():
     assert notebook.apply([Edit(Span(9, 4, 9, 5), "z")]) == script.replace("+ y", "+ z")
 
 
-@pytest.mark.parametrize("text", ["%matplotlib inline\n", "# %%\nx = 1\n# %% Next\n# 5% more\n"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "%matplotlib inline\n",
+        "# %%\nx = 1\n# %% Next\n# 5% more\n",
+        "# %%\ndef f():\n# %store -r x\n    pass\n",
+        "# %%\nif x: pass\n# %store -r x\nelse: pass\n",
+        "# %%\nx = (1\n/ 2\n, f'{x=!r}')\n",
+    ],
+)
 def test_other_scripts_are_left_alone(text):
     assert Notebook.of_script(text) is None
 
@@ -165,6 +179,7 @@ def test_other_languages_are_skipped():
     ("text", "cause", "line"),
     [
         ('{\n "cells": [\n<<<<<<< HEAD\n', "bad JSON", 3),
+        ("", "empty", 1),
         ("[]", "no list of cells", 1),
         ('{"worksheets": []}', "format 3", 1),
         ('{"cells": [1]}', "cell 1 has no cell_type", 1),

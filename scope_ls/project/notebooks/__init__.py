@@ -45,10 +45,8 @@ class Notebook:
     @classmethod
     def of_script(cls, text: str) -> "Notebook | None":
         """None unless the script has cells, and magics in them."""
-        if not Source(text).has_cells:
-            return None
-        python = python_of_script(text)
-        if python == (tuple(split_lines(text)), False):
+        python = python_of_script(text) if Source(text).has_cells else None
+        if python is None:
             return None
         notebook = cls([])
         notebook._cells = {None: text}
@@ -136,14 +134,16 @@ class Notebook:
 
     def apply(self, edits: Iterable[Edit]) -> str:
         """The file's text after edits of `text`, which must be allowed and must not overlap."""
-        changed: dict[int | None, Source] = {}
-        for edit in sorted(edits, key=lambda edit: edit.span)[::-1]:
+        from scope_ls.project.fixing import apply_edits
+
+        by_cell: dict[int | None, list[Edit]] = {}
+        for edit in edits:
             cell, span = self.place(edit.span)
-            source = changed.setdefault(cell, Source(self._cells[cell]))
-            source.edit(span, edit.text.replace("\n", source.newline))
+            by_cell.setdefault(cell, []).append(Edit(span, edit.text))
         if None in self._cells:
-            return changed[None].text if changed else self._cells[None]
-        return with_sources(self._file, {cell: changed[cell].text for cell in changed if cell})
+            return apply_edits(self._cells[None], by_cell.get(None, ()))
+        sources = {cell: apply_edits(self._cells[cell], by_cell[cell]) for cell in by_cell if cell}
+        return with_sources(self._file, sources)
 
     def _cell_at(self, line: int) -> int | None:
         after = bisect_right(self._order, line, key=lambda cell: self._ranges[cell].start)

@@ -3,14 +3,18 @@
 import ast
 import re
 from functools import lru_cache
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from scope_ls.project.notebooks import magics
+from scope_ls.syntax.layout import CLAUSES, first_word, is_code
 from scope_ls.syntax.scanning import Scanner
 from scope_ls.syntax.source import split_lines
 
-_MAY_BE_MAGIC = re.compile(r"^(?:\s*|#(?: MAGIC |!| ?)(?=%%?\w))[%!?]|=\s*[%!]|\?\s*(?:#|$)")
+_MAY_BE_MAGIC = re.compile(
+    r"^(?:[ \t\f]*|#(?: MAGIC |!| ?)(?=%%?\w))[%!?,;/]|=\s*[%!]|\?\s*(?:#|$)", re.MULTILINE
+)
+_ESCAPES = tuple("%!?,;/")
 _LONG_QUOTES = ('"""', "'''")
 _HELP = re.compile(r"[\w.*%\[\]'\"-]+\s?\?\??\s*(?:#.*)?")
 _PROMPT = re.compile(r"(?:>>>|In \[\d+\]:)(?: |$)")
@@ -20,7 +24,7 @@ _COMMENTED_MAGIC = re.compile(r"#(?: MAGIC |!| ?)(?=%%?(?:run|pylab|store|captur
 _AUTOMAGIC = re.compile(
     r"(?:autoreload|cat|cd|conda|config|cp|env|history|ll|load|load_ext|ls|lsmagic|mamba|"
     r"matplotlib|mkdir|mv|pip|prun|pwd|pylab|reload_ext|reset|rm|rmdir|run|store|time|timeit|uv|"
-    r"who|whos)(?=$|\s+[^\s=(,])"
+    r"who|whos)(?=$|[ \t]+(?![^\w\s]*=)[^\s(,].*$)"
 )
 
 
@@ -33,7 +37,7 @@ class Python(NamedTuple):
 def python_of_cell(text: str, cells: list[str]) -> Python:
     """`cells` is the whole notebook, since a variable hides a magic of its name."""
     code = text.strip()
-    automagic = _AUTOMAGIC.match(code) if "\n" not in code else None
+    automagic = _AUTOMAGIC.match(code) if "\r" not in code else None
     if automagic and magics.parsed(code):
         name = rf"\b{automagic[0]}\b"
         binding = re.compile(rf"{name}[\w ,)]*(?:=|\bin\b)|\b(?:def|class|import|as)\b.*{name}")
@@ -46,16 +50,24 @@ def python_of_cell(text: str, cells: list[str]) -> Python:
 def _translate_cell(text: str, is_automagic: bool) -> Python:
     lines = split_lines(text)
     translator = _Translator(lines)
-    translator.cell(is_automagic)
+    if is_automagic:
+        translator.automagic()
+    else:
+        translator.remove_margin(0)
+        translator.statements()
     return Python(tuple(lines), translator.binds_anything)
 
 
-def python_of_script(text: str) -> Python:
-    """A script's cells are Python files' lines: only magics, plain or commented, are replaced."""
-    lines = split_lines(text)
-    translator = _Translator(lines, is_script=True)
-    translator.statements(0)
-    return Python(tuple(lines), translator.binds_anything)
+def python_of_script(text: str) -> Python | None:
+    """None if the script has no magics, plain or commented."""
+    written = split_lines(text)
+    if not _MAY_BE_MAGIC.search("\n".join(written)):
+        return None
+    translator = _Translator(written.copy(), is_script=True)
+    translator.statements()
+    if translator.lines == written and not translator.binds_anything:
+        return None
+    return Python(tuple(translator.lines), translator.binds_anything)
 
 
 class _Translator:
@@ -66,24 +78,31 @@ class _Translator:
         self.is_script = is_script
         self.binds_anything = False
 
-    def cell(self, is_automagic: bool) -> None:
-        lines = self.lines
-        first = next((index for index, line in enumerate(lines) if line.strip()), None)
-        if first is None:
+    def automagic(self) -> None:
+        """The cell's one line is a magic without its `%`."""
+        index = self._first_code(0)
+        line = self.lines[index]
+        self._command(index, "", len(line) - len(line.lstrip()) - 1, f"%{line.strip()}")
+
+    def remove_margin(self, start: int) -> None:
+        """IPython takes the first line's indentation, or a pasted session's prompts, off all."""
+        lines, first = self.lines, self._first_code(start)
+        if any(map(_PROMPT.match, lines[first : first + 2])):
+            margin = _ANY_PROMPT
+        elif first < len(lines) and (indent := _indent(lines[first])):
+            margin = re.compile(re.escape(indent))
+        else:
             return
-        indent = _indent(lines[first])
-        if is_automagic:
-            self._command(first, "", len(indent) - 1, f"%{lines[first].strip()}")
-            return
-        # IPython takes the first line's indentation, or the prompts of a pasted session, off all.
-        margin = _ANY_PROMPT if _PROMPT.match(lines[first]) else re.compile(re.escape(indent))
         for index in range(first, len(lines)):
             if match := margin.match(lines[index]):
                 lines[index] = "\f" * match.end() + lines[index][match.end() :]
-        self.statements(first)
 
-    def statements(self, index: int) -> None:
-        last = len(self.lines) - 1
+    def _first_code(self, start: int) -> int:
+        lines = self.lines
+        return next((i for i in range(start, len(lines)) if lines[i].strip()), len(lines))
+
+    def statements(self) -> None:
+        index, last = 0, len(self.lines) - 1
         while last >= index and not self._needs_a_look(self.lines[last]):
             last -= 1
         while index <= last:
@@ -92,10 +111,10 @@ class _Translator:
             column = len(line) - len(code)
             if code.startswith("%%"):
                 index = self._cell_magic(index, column)
-            elif code.startswith(("%", "!", "?")) or _HELP.fullmatch(code):
+            elif code.startswith(_ESCAPES) or _HELP.fullmatch(code):
                 index = self._command(index, _indent(line), column, code)
             elif self.is_script and (comment := _COMMENTED_MAGIC.match(line)):
-                self._command(index, "", comment.end(), line[comment.end() :].rstrip("\\"))
+                self._commented_magic(index, comment.end())
                 index += 1
             else:
                 index = self._python(index)
@@ -104,10 +123,22 @@ class _Translator:
         may_open_string = not self.is_script and any(quotes in line for quotes in _LONG_QUOTES)
         return may_open_string or _MAY_BE_MAGIC.search(line) is not None
 
+    def _commented_magic(self, index: int, column: int) -> None:
+        """A comment may stand where a statement may not, so it is replaced only between two."""
+        lines, command = self.lines, self.lines[index][column:]
+        self.binds_anything |= magics.binds_anything(command)
+        if statement := magics.assignment("", command, column):
+            before = next(filter(is_code, map(lines.__getitem__, reversed(range(index)))), "")
+            after = next(filter(is_code, islice(lines, index, None)), "")
+            if not (before.startswith("@") or _indent(after) or first_word(after) in CLAUSES):
+                lines[index] = statement
+
     def _cell_magic(self, index: int, column: int) -> int:
         lines, command = self.lines, self.lines[index][column:]
         body = self._command(index, _indent(lines[index]), column, command)
         if magics.holds_python(command) or _HELP.fullmatch(command):
+            if not self.is_script:
+                self.remove_margin(body)
             return body
         stop = len(lines)
         if self.is_script:
@@ -154,7 +185,8 @@ class _Translator:
                     lines[index] = head + " " * start + command[start:]
                     break
             if not scanner.is_open:
-                return index + 1
+                asks_for_help = index == first and scanner.tokens and scanner.tokens[-1].text == "?"
+                return self._replace(index, f"{_indent(line)}pass") if asks_for_help else index + 1
         if scanner.string_line and not self.is_script:
             self._cut_string(scanner)
         return len(lines)

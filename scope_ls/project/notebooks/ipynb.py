@@ -24,7 +24,7 @@ class NotebookError(Exception):
 def read_cells(text: str) -> list[str | None]:
     """The text of each cell, or None for one that is not Python code."""
     if not text.strip():
-        return []  # What editors leave of a new notebook that was never saved.
+        raise NotebookError("the file is empty")
     try:
         notebook = json.loads(text)
     except json.JSONDecodeError as error:
