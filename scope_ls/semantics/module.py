@@ -50,7 +50,8 @@ class Module:
         self.functions, placed = {}, []
 
         def unit_for(node: FunctionNode, parent: Scope, evaluated: bool) -> Unit:
-            unit = self.functions[node] = known.pop(node, None) or Unit(node, self.source, dialect)
+            unit = known.pop(node) if node in known else Unit(node, self.source, dialect)
+            self.functions[node] = unit
             placed.append((unit, parent, evaluated))
             return unit
 
@@ -166,12 +167,12 @@ class Module:
 
     def _future_annotations(self) -> bool:
         for index, statement in enumerate(self.tree.body):
+            is_docstring = not index and type(statement) is ast.Expr
             if type(statement) is ast.ImportFrom and statement.module == "__future__":
                 if any(alias.name == "annotations" for alias in statement.names):
                     return True
-            elif not (self.options.is_notebook or type(statement) is Broken):
-                if index or type(statement) is not ast.Expr:
-                    break
+            elif not (is_docstring or self.options.is_notebook or type(statement) is Broken):
+                break
         return False
 
     def close(self) -> None:

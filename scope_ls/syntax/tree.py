@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from operator import attrgetter
 from typing import Any
 
+from scope_ls.syntax.source import utf8
+
 start_of = attrgetter("lineno", "col_offset")
 end_of = attrgetter("end_lineno", "end_col_offset")
 
@@ -77,3 +79,11 @@ def blocks(statement: Any) -> list[list[ast.stmt]]:
     handlers = [handler.body for handler in fields.get("handlers", ())]
     found = [statement.body, *handlers, fields.get("orelse"), fields.get("finalbody")]
     return [block for block in found if block]
+
+
+def block_end(text: str, last: Any) -> int:
+    """The column where a block ends on this line: a semicolon after its last statement counts."""
+    column: int = last.end_col_offset
+    if ";" in text and (rest := utf8(text)[column:]).lstrip()[:1] == b";":
+        return column + rest.index(b";") + 1
+    return column

@@ -1,7 +1,8 @@
 """The flow analysis against what random functions really do."""
 
 import os
-import warnings
+
+import pytest
 
 from scope_ls.engine.analysis import Analysis
 from scope_ls.semantics.options import Options
@@ -14,15 +15,18 @@ OPTIONS = Options(
 )
 
 
+@pytest.mark.filterwarnings("ignore::SyntaxWarning")
 def test_findings_match_the_runs():
     unbound, safe, false_alarms = 0, 0, []
     for seed in range(FUNCTIONS):
         source = Writer(seed).function()
-        with warnings.catch_warnings(action="ignore"):
-            failed, succeeded = observe(source, 400, seed)
+        failed, succeeded = observe(source, 400, seed)
         analysis = Analysis.of(source, OPTIONS)
         severities = {finding.span[:2]: finding.severity for finding in analysis.findings()}
         assert not analysis.failures
+        if (succeeded - failed) & severities.keys():
+            # Some paths need several unlikely turns in a row.
+            failed, succeeded = observe(source, 20_000, seed)
         assert failed <= severities.keys(), f"seed {seed} missed\n{source}"
         certain = {place for place, severity in severities.items() if severity == "error"}
         assert not certain & succeeded, f"seed {seed} was wrongly certain\n{source}"

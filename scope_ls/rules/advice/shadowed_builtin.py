@@ -1,6 +1,6 @@
 """A variable that hides a builtin.
 
-Off by default, since linters have it. Class variables hide nothing from methods, and are left alone.
+Off by default, since linters have it. Class variables are left alone: methods do not see them.
 
 ## Example
 

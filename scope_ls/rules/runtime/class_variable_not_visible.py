@@ -51,7 +51,7 @@ def check(verdict: HiddenClassVariable, context: Context) -> Iterator[Finding]:
 
 def _class_variable(view: View, read: Occurrence) -> Occurrence | None:
     cls = class_with(read)
-    return cls and first_binding(view, cls, read.name)
+    return first_binding(view, cls, read.name) if cls else None
 
 
 def _mend(read: Occurrence) -> Iterator[Fix]:

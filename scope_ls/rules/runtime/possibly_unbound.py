@@ -4,8 +4,10 @@ The finding shows that path. Paths that contradict themselves, such as one condi
 false and then true, do not count, nor do paths through a call that never returns. This also covers
 a function that is called before a variable that it reads is bound.
 
-The severity is `info` if there are too many paths to follow, or if a later notebook cell binds the
-name. The setting `never-returns` names more functions that never return.
+The severity is `info` if there are too many paths to follow, if a later notebook cell binds the
+name, or if branches without an `else` pick among values that the project itself supplies: an
+object's own state, or the arguments of a private function or a test.
+The setting `never-returns` names more functions that never return.
 
 ## Example
 

@@ -1,7 +1,8 @@
 """A name that exists only for type checkers, used at run time.
 
 `TYPE_CHECKING` is false when the program runs, so nothing under it is bound. Such a name may stand
-only in annotations that are quoted or not evaluated.
+only in annotations that are quoted or not evaluated. Where four or more functions use such names,
+the severity is `info`, for then another module most likely sets them.
 
 ## Example
 
@@ -28,13 +29,15 @@ def half():
 from collections.abc import Iterator
 
 from scope_ls.rules.base import Rule
-from scope_ls.rules.findings import ERROR, Finding, Related
+from scope_ls.rules.findings import ERROR, INFO, Finding, Related
 from scope_ls.rules.runtime._unbound import first_binding
 from scope_ls.semantics.occurrences import Occurrence
 from scope_ls.semantics.questions import Context, View
+from scope_ls.semantics.scope import TYPING_ONLY
 from scope_ls.semantics.verdicts import TypingOnlyName
 
 RULE = Rule(__name__, __doc__, ERROR, "NameError")
+_MOST_BROKEN_FUNCTIONS = 3
 
 
 @RULE.on(TypingOnlyName)
@@ -43,7 +46,23 @@ def check(verdict: TypingOnlyName, context: Context) -> Iterator[Finding]:
     binding = context.ask(_binding, read.name)
     message = f"name '{read.name}' is not defined at run time: it is bound only under TYPE_CHECKING"
     related = [Related(binding.span, "this never runs")] if binding else []
-    yield RULE.finding(read.span, message, related)
+    is_injected = context.unit.scope.parent and context.ask(_seems_injected)
+    if is_injected:
+        message += ", unless another module sets it"
+    yield RULE.finding(read.span, message, related, severity=INFO if is_injected else ERROR)
+
+
+def _seems_injected(view: View) -> bool:
+    """Nobody overlooks that many broken functions: some projects fill these names in later."""
+    module = view.module
+    names = [name for name, roles in module.scope.bound.items() if roles == TYPING_ONLY]
+    broken = {
+        unit
+        for name in names
+        for unit in view.functions_using(name)
+        if name in unit.scope.outer_now and unit.scope.evaluated
+    }
+    return len(broken) > _MOST_BROKEN_FUNCTIONS
 
 
 def _binding(view: View, name: str) -> Occurrence | None:

@@ -1,8 +1,8 @@
 """A name that nothing binds.
 
 Neither this scope, an enclosing function, the module nor the builtins of the target version have
-the name. The severity is `warning` where the name is not evaluated, as in a string annotation, where
-it is a builtin of a newer Python, and where the module only annotates it.
+the name. The severity is `warning` where the name is not evaluated, as in a string annotation,
+where it is a builtin of a newer Python, and where the module only annotates it.
 
 Nothing is reported in a file with an unresolved star import or one that fills its own namespace,
 nor under a handler that names `NameError`. The setting `builtins` adds names.

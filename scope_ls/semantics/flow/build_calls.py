@@ -9,6 +9,7 @@ from scope_ls.semantics.flow import graph as g
 from scope_ls.semantics.flow.build_expressions import branch, change_in_place, consume
 from scope_ls.semantics.flow.builder import Builder, builds
 from scope_ls.semantics.flow.calls import OuterRead, reads_by_call, reads_by_closure
+from scope_ls.semantics.flow.definitions import is_ours
 from scope_ls.semantics.flow.exits import Raised
 from scope_ls.semantics.flow.fates import RETURNED, UNKNOWN, USED_AT_ONCE, Fates, handle_of
 from scope_ls.semantics.flow.graph import Access, Call
@@ -18,6 +19,7 @@ from scope_ls.semantics.flow.values import equals
 from scope_ls.semantics.verdicts import Place
 from scope_ls.syntax.tree import dotted_name, last_name
 
+_MISUSE = Raised(("TypeError", "AttributeError"), is_rare=True)
 _EXIT = Raised(("SystemExit",), is_exact=True)
 
 
@@ -38,7 +40,12 @@ def _call(builder: Builder, node: ast.Call) -> None:
         builder.add(g.UNLIKELY)
         return
     is_safe = last in library.NEVER_RAISE or is_filled(node) is False
-    builder.may_raise(node, exits.HARDLY_ANYTHING if is_safe else exits.ANYTHING)
+    seldom = last in library.SELDOM_RAISE and not builder.asker.ask(
+        is_ours, builder.scope, name or ""
+    )
+    builder.may_raise(
+        node, exits.HARDLY_ANYTHING if is_safe else _MISUSE if seldom else exits.ANYTHING
+    )
     _forget_changed(builder, node, arguments)
     if name:
         for key in sorted(builder.asker.ask(changed_by_call, builder.scope, name)):

@@ -242,7 +242,8 @@ def assign(builder: Builder, targets: list[Any], value: ast.expr, role: int) -> 
         either(builder, value, lambda chosen: assign(builder, targets, chosen, role))
     elif _is_test(value) and all(map(dotted_name, targets)):
         ends = []
-        for builder.here, truth in zip(branch(builder, value, value), (True, False), strict=True):
+        for start, truth in zip(branch(builder, value, value), (True, False), strict=True):
+            builder.here = start
             for target in targets:
                 bind(builder, target, role)
                 key = builder.of(target) or ""

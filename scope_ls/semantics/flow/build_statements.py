@@ -15,7 +15,7 @@ from scope_ls.semantics.flow.exits import Handler, Raised
 from scope_ls.semantics.flow.graph import Graph, Note, Step
 from scope_ls.semantics.flow.iteration import build_loop
 from scope_ls.semantics.flow.subjects import is_filled, literal
-from scope_ls.semantics.flow.summaries import swallows, values_of_parameter
+from scope_ls.semantics.flow.summaries import is_named_like_an_exit, swallows, values_of_parameter
 from scope_ls.semantics.flow.values import TRUE, equals
 from scope_ls.semantics.questions import Asker
 from scope_ls.semantics.scope import Scope
@@ -96,11 +96,8 @@ def _delete(builder: Builder, node: Any) -> None:
 
 @builds("Import", "ImportFrom")
 def _import(builder: Builder, node: ast.Import | ast.ImportFrom) -> None:
-    for index, alias in enumerate(node.names):
-        if type(node) is ast.Import or not index:
-            builder.may_raise(node)
-        else:
-            builder.may_raise(node, Raised(("ImportError",), is_exact=True))
+    for alias in node.names:
+        builder.may_raise(node, Raised(("ImportError", "OSError", "RuntimeError")))
         name = alias.asname or alias.name.partition(".")[0]
         builder.bind(name, alias, s.IMPORT)
         if type(node) is ast.Import:
@@ -161,8 +158,8 @@ def _return(builder: Builder, node: ast.Return) -> None:
 def _raise(builder: Builder, node: ast.Raise) -> None:
     exception: Any = node.exc
     is_call = type(exception) is ast.Call
-    name = exception and last_name(exception.func if is_call else exception)
-    is_class = bool(name) and name.lstrip("_")[:1].isupper()
+    name = last_name(exception.func if is_call else exception) or ""
+    is_class = name.lstrip("_")[:1].isupper()
     if is_class and is_call:
         # Making the exception is not taken to raise another.
         builder.operands(exception)
@@ -200,10 +197,25 @@ def _jump(builder: Builder, node: ast.stmt) -> None:
 def _if(builder: Builder, node: ast.If) -> None:
     ends = []
     starts = branch(builder, node.test, node)
-    for builder.here, body in zip(starts, (node.body, node.orelse), strict=True):
-        builder.build_all(body)
+    for start, body in zip(starts, (node.body, node.orelse), strict=True):
+        builder.here = start
+        _branch_body(builder, body)
         ends.append(builder.here)
     builder.join(*ends)
+
+
+def _branch_body(builder: Builder, body: list[ast.stmt]) -> None:
+    """A branch that ends by calling something from elsewhere named like `abort` does not go on."""
+    builder.build_all(body)
+    last: Any = body[-1] if body else None
+    call: Any = (
+        last.items[0].context_expr if type(last) is ast.With else getattr(last, "value", None)
+    )
+    call = call.value if type(call) is ast.Await else call
+    is_call = type(last) in (ast.Expr, ast.With) and type(call) is ast.Call
+    name = dotted_name(call.func) if is_call else None
+    if name and builder.asker.ask(is_named_like_an_exit, builder.scope, name):
+        builder.add(g.UNLIKELY)
 
 
 @builds("For", "AsyncFor")
@@ -217,7 +229,7 @@ def _for(builder: Builder, node: ast.For | ast.AsyncFor) -> None:
         lambda: bind(builder, node.target, s.FOR_TARGET),
         lambda _: builder.build_all(node.body),
     )
-    builder.build_all(node.orelse)
+    _branch_body(builder, node.orelse)
     builder.join(builder.here, broken_out)
 
 
@@ -236,7 +248,7 @@ def _while(builder: Builder, node: ast.While) -> None:
     builder.block = loop.outer
     builder.here.link(loop.next_pass)
     builder.join(never_ran, ended)
-    builder.build_all(node.orelse)
+    _branch_body(builder, node.orelse)
     builder.join(builder.here, loop.end)
 
 
@@ -298,7 +310,7 @@ def _try_except(builder: Builder, node: ast.Try | ast.TryStar) -> None:
     builder.block = exits.Try(graph, outer, handlers)
     builder.build_all(node.body)
     builder.block = outer
-    builder.build_all(node.orelse)
+    _branch_body(builder, node.orelse)
     ends = [builder.here]
     for index, (handler, clause) in enumerate(zip(handlers, node.handlers, strict=True)):
         handler.finish()
@@ -317,7 +329,7 @@ def _handler(builder: Builder, clause: ast.ExceptHandler) -> None:
     builder.build_all([clause.type])
     name, scope = clause.name, builder.scope
     if not name:
-        builder.build_all(clause.body)
+        _branch_body(builder, clause.body)
         return
 
     def unbind() -> Step:
@@ -329,7 +341,7 @@ def _handler(builder: Builder, clause: ast.ExceptHandler) -> None:
     builder.bind(name, clause, s.EXCEPT_TARGET)
     builder.assume([(builder.of_name(name), TRUE)])
     block = builder.block = exits.Cleanup(builder.graph, builder.block, unbind)
-    builder.build_all(clause.body)
+    _branch_body(builder, clause.body)
     builder.block = block.outer
     builder.change_binding(g.UNBIND, name, clause, s.EXCEPT_TARGET)
 
@@ -343,7 +355,7 @@ def _match(builder: Builder, node: ast.Match) -> None:
         if case.guard:
             builder.here, refused = branch(builder, case.guard, node)
             misses.append(refused)
-        builder.build_all(case.body)
+        _branch_body(builder, case.body)
         ends.append(builder.here)
         builder.join(*misses)
     builder.add(g.PASS, None, Note(node.subject, "no case matches this", node))

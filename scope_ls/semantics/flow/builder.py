@@ -14,11 +14,13 @@ from scope_ls.semantics.flow.calls import binders_of
 from scope_ls.semantics.flow.definitions import header_of
 from scope_ls.semantics.flow.exits import Block, Raised
 from scope_ls.semantics.flow.graph import Access, Assignment, Fact, Graph, Note, Step
+from scope_ls.semantics.flow.missing import is_available
 from scope_ls.semantics.flow.subjects import Subjects
 from scope_ls.semantics.questions import Asker
 from scope_ls.semantics.scope import Scope
 
 BUILDS: dict[str, Callable[[Builder, Any], None]] = {}
+_READING_ROLES = {ast.Load: s.READ, ast.Store: s.AUGMENT, ast.Del: s.DELETE}
 _MISSING_NAME = Raised(("NameError",), is_rare=True)
 
 
@@ -97,7 +99,10 @@ class Builder(Subjects):
         """Build code that is not really here, for the facts that it gives."""
         saved = self.names, self.block, self.binders
         self.names, self.block, self.binders = frozenset(), None, {}
+        first = len(self.graph.steps)
         yield
+        for step in self.graph.steps[first:]:
+            step.note = None
         self.names, self.block, self.binders = saved
 
     def assume(self, facts: Iterable[Fact], note: Note | None = None) -> Step:
@@ -132,13 +137,14 @@ class Builder(Subjects):
             variables = self.graph.variable(owner, name)
             if owner.type == s.CLASS and name in owner.bound and type(node.ctx) is not ast.Del:
                 variables |= self.graph.variable(owner.module, name)
-            access = Access(name, node, self.scope, variables)
+            access = Access(name, node, self.scope, variables, _READING_ROLES[type(node.ctx)])
             if route := self.block and self.block.route(exits.NAME_ERROR):
                 with self.aside():
                     self.add(g.FAIL, access, Note(node, "this raises", node)).link(route)
             self.add(g.READ, access)
-        if not owner.parent:
-            self.may_raise(node, _MISSING_NAME)
+        if not owner.parent and self.block:
+            is_there = self.asker.ask(is_available, name)
+            self.may_raise(node, exits.HARDLY_ANYTHING if is_there else _MISSING_NAME)
         self.bind_through(name, node)
 
     def bind_through(self, definition: str, node: ast.AST) -> None:

@@ -28,10 +28,13 @@ def reads_by_call(
 
     `consumed` says that a generator or a coroutine is run to its end.
     """
+    return _reads(view, _run_by(view, scope, callee, consumed), scope.host, names)
+
+
+def _run_by(view: View, scope: Scope, callee: str, consumed: bool) -> list[Scope]:
     found = callees(view, scope, callee)
-    if len(found) > 1 and found[0].name == found[-1].name:
-        return ()
-    return _reads(view, [each for each in found if _runs(each, consumed)], scope.host, names)
+    has_variants = len(found) > 1 and found[0].name == found[-1].name
+    return [] if has_variants else [each for each in found if _runs(each, consumed)]
 
 
 def reads_by_closure(
@@ -63,8 +66,8 @@ def _reads(
             each for each in _own_reads(view, function, host, names) if each.name not in bound
         ]
         for callee, is_consumed in view.memo(function, _Run).calls:
-            for each in callees(view, function, callee):
-                if each not in seen and _runs(each, is_consumed):
+            for each in _run_by(view, function, callee, is_consumed):
+                if each not in seen:
                     seen.add(each)
                     functions.append(each)
         bound.update(function.declared)
@@ -77,7 +80,8 @@ def _own_reads(
     for read in view.memo(function, _Run).reads:
         if names is None or read.name in names:
             owner = read.scope.owner(read.name)
-            if owner.host is host and owner.type != s.CLASS and read.name in owner.bound:
+            is_bound = read.name in owner.bound or read.name in view.module.global_roles
+            if owner.host is host and owner.type != s.CLASS and is_bound:
                 yield read
 
 
@@ -95,7 +99,7 @@ class _Run:
             roles & s.PARAMETER and name != "self" for name, roles in function.bound.items()
         )
         self._scopes = {
-            item if type(item) is ast.Name else item[2]: inner
+            item[2] if type(item) is tuple else item: inner
             for inner in function.walk()
             for item in inner.trace
             if type(item) is ast.Name or (type(item) is tuple and item[1] == s.AUGMENT)

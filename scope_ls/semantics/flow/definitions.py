@@ -35,6 +35,10 @@ def callees(view: View, scope: Scope, name: str) -> list[Scope]:
     ]
 
 
+def is_ours(view: View, scope: Scope, name: str) -> bool:
+    return bool(callees(view, scope, name))
+
+
 def definitions(view: View, owner: Scope, name: str) -> list[Scope]:
     """The functions and classes bound to a variable, if nothing else ever is."""
     roles = owner.bound.get(name, 0) & ~s.TYPING_ONLY
@@ -124,7 +128,7 @@ def full_name(view: View, scope: Scope, name: str) -> str:
 
 
 def _imports(owner: Scope) -> dict[str, str]:
-    found = {}
+    found: dict[str, str] = {}
     pending = list(getattr(owner.node, "body", ()))
     while pending:
         node = pending.pop()

@@ -53,10 +53,9 @@ def _read_by_functions(context: Context, module: Scope) -> set[str]:
     if not first_calls:
         return names
     last_bound = {item[0]: item[2].lineno for item in module.trace if type(item) is tuple}
-    unsure = bound.keys() - skeleton.sure
     for callee_name, line in first_calls.items():
         for name in context.ask(_names_read_by_call, module, callee_name):
-            if name in unsure or last_bound[name] >= line:
+            if name not in skeleton.sure or last_bound[name] >= line:
                 names.add(name)
     return names
 

@@ -49,6 +49,8 @@ def _is_subclass(name: str, base: str) -> bool | None:
         return issubclass(cls, base_cls)
     if cls and base[:1].isupper() and not base.isupper():
         return False
+    if base_cls and base != "Exception" and name.endswith(base):
+        return True
     return True if base == "Exception" else None
 
 
@@ -68,8 +70,8 @@ class Handler:
         if raised.is_rare:
             return any(name in raised.names for name in self.names)
         return any(
-            _is_subclass(name, caught) is not False
-            or (not raised.is_exact and _is_subclass(caught, name) is not False)
+            _is_subclass(name, caught) in ((True, None) if raised.is_exact else (True,))
+            or (not raised.is_exact and _is_subclass(caught, name) is True)
             for name in raised.names
             for caught in self.names
         )
@@ -104,8 +106,8 @@ class Block:
         return self._routes[raised]
 
     def _route(self, raised: Raised) -> Step | None:
-        onward = self.outer and self.outer.route(raised)
-        return onward and self.leave(onward)
+        onward = self.outer.route(raised) if self.outer else None
+        return self.leave(onward) if onward else None
 
 
 class Loop(Block):
@@ -174,7 +176,7 @@ class Finally(Block):
         return self._ways[target]
 
     def _route(self, raised: Raised) -> Step | None:
-        step = self.leave(self.outer and self.outer.route(raised) or self.graph.step())
+        step = self.leave((self.outer and self.outer.route(raised)) or self.graph.step())
         if not raised.is_rare:
             return step
         unlikely = self.graph.step(g.UNLIKELY)

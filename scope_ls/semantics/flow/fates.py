@@ -72,8 +72,13 @@ class Fates:
             return self.of_value(place, form)
         fates = [self.of_variable(place, parent.mangle(node.name), form)]
         for decorator in decorators(closure):
-            name = last_name(decorator)
-            if name in library.REGISTERS or name in library.DEFERS:
+            name, dotted = last_name(decorator), dotted_name(decorator) or ""
+            is_plain = decorator in node.decorator_list
+            degree = self.asker.ask(_fate_in_callee, parent, dotted, 0, form, self.depth)
+            if degree is not None and is_plain:
+                kept = USED_AT_ONCE if degree == RETURNED else degree
+                fates.append(Fate(kept, Place(decorator, parent)))
+            elif name in library.REGISTERS or name in library.DEFERS:
                 fates.append(Fate(ESCAPES, Place(decorator, parent)))
             elif name not in library.WRAPS and name not in library.LEAVES_AS_IS:
                 fates.append(Fate(UNKNOWN, Place(decorator, parent)))
@@ -142,14 +147,14 @@ class Fates:
         return Fate(USED_AT_ONCE, around if hasattr(parent, "lineno") else place)
 
     def _taken_apart(self, around: Place, outer: Any, node: ast.AST, form: str) -> Fate:
-        part = around.node
+        part: Any = around.node
         if form == LAZY and type(part) is ast.Starred:
             return Fate(USED_AT_ONCE, around)
         if form != HOLDER or part.value is not node or type(part.ctx) is not ast.Load:
             return Fate(USED_AT_ONCE)
         if type(part) is not ast.Attribute:
             return self.of_value(around, HOLDER if type(part) is ast.Starred else CALLABLE)
-        if getattr(outer, "func", None) is part and part.attr in library.VIEWS:
+        if part.attr in library.VIEWS and getattr(outer, "func", None) is part:
             return self.of_value(Place(outer, around.scope), HOLDER)
         return Fate(USED_AT_ONCE)
 
@@ -216,6 +221,8 @@ class Fates:
             degree = self.asker.ask(_fate_in_callee, scope, name, slot, form, self.depth)
             if degree is not None:
                 return self.of_value(place, form) if degree == RETURNED else Fate(degree, place)
+        if name and name.startswith("timeit."):
+            return Fate(USED_AT_ONCE, place)
         if last in library.DEFERS or keyword in library.DEFERRING_KEYWORDS:
             return Fate(USED_AT_ONCE if self._is_waited_for(place) else ESCAPES, place)
         stores = last in library.ADDS_ITEM or (last in ("extend", "update") and form != LAZY)
@@ -228,8 +235,6 @@ class Fates:
             return self.of_value(place, HOLDER)
         if keyword == "key" or last in library.CALLS_AT_ONCE or last in library.CONSUMES:
             return Fate(USED_AT_ONCE, place)
-        if (last or "").lstrip("_")[:1].isupper() and form != LAZY:
-            return _worst([Fate(UNKNOWN, place), self.of_value(place, HOLDER)])
         return Fate(UNKNOWN, place)
 
     def _is_waited_for(self, place: Place) -> bool:

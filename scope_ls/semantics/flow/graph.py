@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from scope_ls.semantics.flow.values import Claim, Samples
+from scope_ls.semantics.occurrences import Occurrence
 from scope_ls.semantics.scope import Scope
 from scope_ls.semantics.verdicts import Place
 
@@ -46,6 +47,15 @@ class Access(NamedTuple):
     """One bit for each variable that is meant. A read in a class body can mean two."""
     role: int = 0
     call: Call | None = None
+
+    @property
+    def occurrence(self) -> Occurrence:
+        return Occurrence(self.name, self.role, self.node, self.scope)
+
+    @property
+    def site(self) -> Any:
+        """The node in the host's own text that causes the access."""
+        return self.call.place.node if self.call else self.node
 
 
 class Assignment(NamedTuple):

@@ -40,7 +40,7 @@ class _Passes:
         builder = self.builder
         function = last_name(node.func) if type(node) is ast.Call else None
         if function == "enumerate" and node.args:
-            pair = getattr(target, "elts", ())
+            pair = getattr(target, "elts", [])
             index, item = pair if len(pair) == 2 else (None, None)
             start = [*node.args[1:], *(keyword.value for keyword in node.keywords)]
             self._count(index, literal(start[0]) if start else 0, 1)
@@ -62,9 +62,9 @@ class _Passes:
             self.empty, self.raises = None, exits.HARDLY_ANYTHING
             if (values := builder.elements(node)) and (key := self._key(target)):
                 ordered = type(node) is not ast.Set
-                self.first = [(key, equals(*values[: 1 if ordered else None]))]
-                self.later = [(key, equals(*values[1 if ordered else 0 :]))]
-                self.last = [(key, equals(*values[-1 if ordered else 0 :]))]
+                self.first += [(key, equals(*values[: 1 if ordered else None]))]
+                self.later += [(key, equals(*values[1 if ordered else 0 :]))]
+                self.last += [(key, equals(*values[-1 if ordered else 0 :]))]
         elif subject := builder.of(node):
             length = builder.length(subject)
             self.runs, self.empty = [(subject, TRUE), (length, (">", 0))], [(length, equals(0))]
@@ -100,6 +100,8 @@ class _Passes:
                 self.empty = None
             else:
                 self.empty.append((subject, (">=", 0)))
+        if key and abs(step) == 1 and type(limit) is int:
+            self.last.append((key, equals(limit + offset - step)))
         if key and step == 1 and not self.scope:
             final = ast.BinOp(base, ast.Add(), ast.Constant(offset - 1))
             within = builder.comparison(target, ast.LtE, final)[0]

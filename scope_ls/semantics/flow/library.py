@@ -15,6 +15,8 @@ NEVER_RETURN = _names("""
 NEVER_RETURNING_METHODS = _names("fail_json exit_json assert_never")
 """On any object. So are `error` and `exit` on anything that is called a parser."""
 
+WORDS_FOR_EXITS = _names("raise reraise throw die abort fail fatal panic skip exit unreachable")
+
 PURE_FUNCTIONS = _names("""
     isinstance issubclass hasattr callable type bool abs int float str min max getattr id any all
     platform.system platform.machine platform.python_implementation
@@ -29,6 +31,10 @@ CONSTRUCTORS = CONTAINERS | _names("str repr int float bool bytes len sorted ope
 NEVER_RAISE = _names("""
     isinstance callable id type object time perf_counter monotonic process_time now utcnow exc_info
     getpid
+""")
+SELDOM_RAISE = PURE_METHODS | _names("""
+    str repr len bool hasattr print copy split rsplit splitlines join format replace append items
+    keys values getLogger debug info warning
 """)
 ADDS_ITEM = _names("append appendleft add insert setdefault")
 CHANGES_ITEMS = ADDS_ITEM | _names("extend update pop popleft popitem remove discard clear")
@@ -77,3 +83,15 @@ DEFERRING_KEYWORDS = _names("command on_click onclick on_press on_release on_cha
 REGISTERS = _names("register route command connect callback on listens_for get post put delete")
 """Decorators that keep the function."""
 WAITS = _names("join result get wait")
+
+PYTHON_2_BUILTINS = _names("""
+    unicode basestring long unichr xrange raw_input reload file buffer cmp execfile
+""")
+NAMESPACE_HANDLES = _names("""
+    globals locals vars exec __name__ builtins __builtins__ gettext enum global_enum
+""")
+"""Names through which a module can add to its own variables."""
+READS_NAMESPACE = _names("""
+    eval __import__ format format_map list dict sorted set len print timeit Timer get_type_hints
+    getattr hasattr vars dir getmembers getsource testmod DocTestSuite loadTestsFromModule runctx
+""")

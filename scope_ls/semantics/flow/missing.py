@@ -8,7 +8,7 @@ from typing import Any
 from scope_ls.semantics import scope as s
 from scope_ls.semantics import verdicts
 from scope_ls.semantics.builtins import BUILTIN_SINCE, class_body_names
-from scope_ls.semantics.flow import guards
+from scope_ls.semantics.flow import guards, library
 from scope_ls.semantics.flow.definitions import full_name
 from scope_ls.semantics.flow.namespaces import ANY_NAME, injected_attributes, injected_globals
 from scope_ls.semantics.occurrences import Occurrence
@@ -21,6 +21,10 @@ from scope_ls.syntax.tree import ancestors, dotted_name, last_name
 
 def unavailable(view: View, scope: Scope) -> set[str]:
     return scope.outer - view.module.available
+
+
+def is_available(view: View, name: str) -> bool:
+    return name in view.module.available
 
 
 def missing_names(context: Context, names: set[str]) -> Iterator[MissingName]:
@@ -49,12 +53,7 @@ def missing_names(context: Context, names: set[str]) -> Iterator[MissingName]:
 
 
 def _exists_elsewhere(name: str) -> bool:
-    return name in BUILTIN_SINCE or name in _PYTHON_2_BUILTINS
-
-
-_PYTHON_2_BUILTINS = frozenset(
-    "unicode basestring long unichr xrange raw_input reload file buffer cmp execfile".split()
-)
+    return name in BUILTIN_SINCE or name in library.PYTHON_2_BUILTINS
 
 
 def _lookups(context: Context, names: set[str]) -> Iterator[tuple[Occurrence, bool]]:
@@ -163,7 +162,7 @@ def _listed(scope: Scope) -> Iterator[Any]:
         if guards.on_platform(chain, node, scope.unit) != (False, False):
             continue
         if last_name(chain[0]) in ("extend", "append") and type(chain[1]) is ast.Call:
-            pending = list(chain[1].args)
+            pending: list[Any] = list(chain[1].args)
         else:
             is_target = type(getattr(node, "ctx", None)) is ast.Store
             pending = [getattr(chain[0], "value", None)] if is_target else []

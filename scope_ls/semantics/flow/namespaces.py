@@ -4,20 +4,12 @@ import ast
 from typing import Any
 
 from scope_ls.semantics import scope as s
+from scope_ls.semantics.flow.library import NAMESPACE_HANDLES, READS_NAMESPACE
 from scope_ls.semantics.questions import View
 from scope_ls.semantics.scope import Scope
 from scope_ls.syntax.tree import ancestors, dotted_name, last_name
 
 ANY_NAME = "*"
-
-_HANDLES = frozenset(
-    "globals locals vars exec __name__ builtins __builtins__ gettext enum global_enum".split()
-)
-_ONLY_READ = frozenset(
-    """eval __import__ format format_map list dict sorted set len print timeit Timer get_type_hints
-    getattr hasattr vars dir getmembers getsource testmod DocTestSuite loadTestsFromModule
-    runctx""".split()
-)
 
 
 def injected_globals(view: View) -> frozenset[str]:
@@ -25,14 +17,14 @@ def injected_globals(view: View) -> frozenset[str]:
     module = view.module
     if module.has_unknown_star:
         return frozenset({ANY_NAME})
-    units = {unit for handle in _HANDLES for unit in view.functions_using(handle)}
+    units = {unit for handle in NAMESPACE_HANDLES for unit in view.functions_using(handle)}
     return frozenset().union(
         *(view.memo(unit.scope, _injected_by_unit) for unit in (module.skeleton, *units))
     )
 
 
 def _injected_by_unit(root: Scope) -> set[str]:
-    if _HANDLES.isdisjoint(root.outer) and _HANDLES.isdisjoint(root.bound):
+    if NAMESPACE_HANDLES.isdisjoint(root.outer) and NAMESPACE_HANDLES.isdisjoint(root.bound):
         return set()
     return {name for scope in root.unit.scopes for name in _injected(scope, not scope.parent)}
 
@@ -45,7 +37,7 @@ def injected_attributes(cls: Scope) -> set[str]:
 def _injected(scope: Scope, locals_count: bool) -> set[str]:
     found = set()
     for node, _ in scope.reads():
-        if node.id in _HANDLES:
+        if node.id in NAMESPACE_HANDLES:
             chain = ancestors(scope.unit.node, node)
             if chain and (name := _injection(node, chain, locals_count)):
                 found.add(name)
@@ -86,7 +78,7 @@ def _written_into(namespace: ast.AST, chain: list[Any]) -> str | None:
     if type(parent) is ast.Call:
         if dotted_name(parent.func) == "setattr" and len(parent.args) > 1:
             return _key(parent.args[1])
-        return None if last_name(parent.func) in _ONLY_READ else ANY_NAME
+        return None if last_name(parent.func) in READS_NAMESPACE else ANY_NAME
     if type(parent) is ast.keyword:
         return _written_into(parent, chain[1:]) if parent.arg else None
     return ANY_NAME if isinstance(parent, ast.Assign | ast.AnnAssign | ast.arguments) else None

@@ -1,15 +1,20 @@
 """Tests whose outcome follows from the target version."""
 
 import ast
+import re
 from typing import Any
 
 from scope_ls.semantics.flow.values import ORDERINGS
 from scope_ls.semantics.versions import Version
-from scope_ls.syntax.tree import last_name
+from scope_ls.syntax.tree import dotted_name, last_name
 
-RELATIONS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
+RELATIONS: dict[type, str] = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 _FLAGS = {"TYPE_CHECKING": False, "MYPY": False, "PY2": False, "PY3": True, "__debug__": True}
 _NEWEST_MINOR = 40
+_PLATFORM_WORD = re.compile(
+    r"version|platform|implementation|py(thon)?_?[23]|pypy|jython|windows|win32|posix",
+    re.IGNORECASE,
+)
 
 
 def fixed_outcome(test: ast.expr, target: Version) -> bool | None:
@@ -69,5 +74,7 @@ def _version_part(node: Any, version: tuple[int, int, int]) -> Any:
 
 def is_platform_test(test: ast.AST) -> bool:
     """Whether a test seems to ask which Python or which system this is."""
-    words = ("version", "platform", "implementation", "py2", "py3", "python2", "pypy", "jython")
-    return any(word in (last_name(node) or "").lower() for node in ast.walk(test) for word in words)
+    return any(
+        dotted_name(node) == "os.name" or _PLATFORM_WORD.search(last_name(node) or "")
+        for node in ast.walk(test)
+    )

@@ -77,9 +77,7 @@ class _State:
             self.sure[name] = None
             if self.scope.bound[name] != role or self.caught.count(name) > 1:
                 self.now.add(name)
-        elif role == s.DELETE:
-            self.now.add(name)
-        elif role == s.AUGMENT and name not in self.sure:
+        elif role == s.DELETE or (role == s.AUGMENT and name not in self.sure):
             self.now.add(name)
 
     def _inner(self, inner: Scope) -> None:
@@ -181,7 +179,7 @@ def _conclude(scope: Scope, now: set[str], later: set[str]) -> None:
         if later:
             scope.outer = now | later
         doubts = set()
-        if not own.isdisjoint(scope.outer):  # type: ignore[union-attr]
+        if not own.isdisjoint(scope.outer):
             doubts = scope.outer & own
             scope.outer_now, scope.outer = now - doubts, scope.outer - doubts
     for name in scope.declared:

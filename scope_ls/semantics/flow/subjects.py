@@ -110,9 +110,15 @@ class Subjects:
     def constant(self, node: ast.AST) -> Any:
         """A literal, or a name that is spelt like a constant. Else UNKNOWN."""
         name = dotted_name(node)
-        if name and (name.rpartition(".")[2].isupper() or name[0].isupper() and "." in name):
+        if name and (name.rpartition(".")[2].isupper() or self._is_in_namespace(name)):
             return Named(name)
         return literal(node)
+
+    def _is_in_namespace(self, name: str) -> bool:
+        """As `Color.red` and `operator.add` are, and the class `Color` itself."""
+        first, dot, _ = name.partition(".")
+        is_outer = self.scope.owner(first) is not self.graph.host or not self.graph.host.parent
+        return is_outer and (first[0].isupper() or (bool(dot) and first in ("operator", "errno")))
 
     def resolved(self, node: ast.expr) -> ast.expr:
         """The value of a constant of the module in place of its name."""
@@ -127,6 +133,8 @@ class Subjects:
         node = self.resolved(node)
         if type(node) is ast.Call and last_name(node.func) in ("frozenset", "set") and node.args:
             node = node.args[0]
+        if type(node) is ast.Constant and isinstance(node.value, str) and len(node.value) < 32:
+            return list(node.value)
         items = node.keys if type(node) is ast.Dict else getattr(node, "elts", None)
         if items is None:
             return None
@@ -170,6 +178,8 @@ class Subjects:
         always: list[Fact] = []
         if subject.startswith("len("):
             always = [(subject, (">=", 0))]
+        elif type(node) is ast.Call and last_name(node.func) in library.PREDICATES:
+            always = [(subject, equals(True, False))]
         elif type(node) is ast.BinOp and type(node.op) is ast.Mod:
             modulus = literal(node.right)
             if type(modulus) is int and 0 < modulus <= 64:
@@ -192,8 +202,8 @@ class Subjects:
         constant = self.constant(value)
         if constant is not UNKNOWN and type(constant) is not Named:
             return Assignment(key, ((key, equals(constant)), *self._sized(key, value)))
-        if constant is not UNKNOWN:
-            return Assignment(key, ((key, equals(constant)),))
+        if constant is not UNKNOWN and (source := self.of(value)):
+            return Assignment(key, ((key, equals(constant)),), ((key, source),))
         if type(value) in (ast.Name, ast.Attribute) and (source := self.of(value)):
             pairs = (key, source), (self.length(key), self.length(source))
             return Assignment(key, copies=pairs)

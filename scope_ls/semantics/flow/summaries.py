@@ -14,6 +14,7 @@ from scope_ls.semantics.flow.definitions import (
     full_name,
     header_of,
     is_listed,
+    is_ours,
     methods,
 )
 from scope_ls.semantics.questions import View
@@ -26,6 +27,12 @@ _LONGEST_CONSTANT = 64
 def never_returns(view: View, scope: Scope, name: str) -> bool:
     """Whether a call of the dotted name always raises or ends the program."""
     return _Endings(view).of_call(scope, name)
+
+
+def is_named_like_an_exit(view: View, scope: Scope, name: str) -> bool:
+    receiver, _, last = name.lower().rpartition(".")
+    is_named = not library.WORDS_FOR_EXITS.isdisjoint(last.split("_")) and "log" not in receiver
+    return is_named and not is_ours(view, scope, name)
 
 
 class _Endings:
@@ -117,7 +124,7 @@ def _is_abstract(body: list[ast.stmt]) -> bool:
 
 
 def proved_by_return(view: View, scope: Scope, name: str) -> tuple[tuple[str, ...], str] | None:
-    """The parameters of a function that checks them, and the test that they passed if it returns."""
+    """The callee's parameters, and the test that they have passed if it returns."""
     found = callees(view, scope, name)
     if len(found) != 1 or found[0].type != s.FUNCTION or found[0].yields:
         return None
@@ -206,7 +213,7 @@ def module_constant(view: View, scope: Scope, name: str) -> str | None:
         return hex(value.value) if type(value.value) is int else None
     # Only a name in capitals says that a list or a dictionary is left as it is.
     inner = value.args[0] if type(value) is ast.Call and len(value.args) == 1 else value
-    items = inner.keys if type(inner) is ast.Dict else getattr(inner, "elts", None)
+    items: Any = inner.keys if type(inner) is ast.Dict else getattr(inner, "elts", None)
     if not items or not (name.isupper() or type(value) is ast.Tuple):
         return None
     if len(items) > _LONGEST_CONSTANT or not all(map(_is_plain, items)):
@@ -224,7 +231,7 @@ def values_of_parameter(view: View, function: Scope, name: str) -> str | None:
     for each in arguments.posonlyargs + arguments.args + arguments.kwonlyargs:
         if each.arg == name and each.annotation and function.parent:
             values = _values_of_type(view, function.parent, each.annotation, depth=3)
-            return values and f"({', '.join(values)},)" or None
+            return (values and f"({', '.join(values)},)") or None
     return None
 
 

@@ -28,6 +28,11 @@ class Named(NamedTuple):
     """A constant known only by name, such as `Color.RED`. Different names are taken to differ."""
 
     name: str
+    is_true: bool = True
+    """Each is sampled both ways."""
+
+    def __bool__(self) -> bool:
+        return self.is_true
 
 
 def equals(*constants: object) -> Claim:
@@ -37,6 +42,10 @@ def equals(*constants: object) -> Claim:
 def opposite(claim: Claim) -> Claim:
     relation, operand = claim
     return ("truth", not operand) if relation == "truth" else (_OPPOSITE[relation], operand)
+
+
+def _variants(constant: object) -> tuple[object, ...]:
+    return (constant, Named(constant.name, False)) if type(constant) is Named else (constant,)
 
 
 class Samples:
@@ -51,7 +60,7 @@ class Samples:
                     huge = abs(constant) > 1e12
                     values |= dict.fromkeys(constant + step for step in steps[: 3 if huge else 5])
                 else:
-                    values[constant] = None
+                    values |= dict.fromkeys(_variants(constant))
         if whole_numbers:
             values = {value: None for value in values if isinstance(value, int | Named)}
             del values[Named("<true>")]
@@ -74,5 +83,5 @@ class Samples:
                 for value, bit in bits.items()
                 if isinstance(value, int | float) and holds(value, operand)
             )
-        listed = sum(bits.get(constant, 0) for constant in operand)
+        listed = sum(bits.get(each, 0) for constant in operand for each in _variants(constant))
         return listed if relation == "in" else ~listed & ((1 << len(bits)) - 1)

@@ -1,0 +1,61 @@
+"""Which variables are bound when a scope starts, or may be bound where its graph does not show."""
+
+from scope_ls.semantics import scope as s
+from scope_ls.semantics.builtins import class_body_names
+from scope_ls.semantics.flow.doubts import bound_nowhere_else
+from scope_ls.semantics.flow.graph import Graph
+from scope_ls.semantics.flow.namespaces import ANY_NAME, injected_attributes, injected_globals
+from scope_ls.semantics.questions import Context, View
+from scope_ls.semantics.scope import Scope
+
+
+def bound_on_entry(context: Context, graph: Graph) -> int:
+    host, variables = graph.host, 0
+    for (owner, name), variable in graph.variables.items():
+        if owner.type == s.CLASS:
+            is_generic = bool(getattr(owner.node, "type_params", None))
+            made = class_body_names(context.target, is_generic) | injected_attributes(owner)
+            is_bound = name in made or ANY_NAME in made or name in s.CLASS_CELLS
+        elif owner.parent:
+            is_bound = owner.host is not host
+        else:
+            is_bound = context.ask(_is_global_bound_on_entry, host, name)
+        variables |= variable if is_bound else 0
+    return variables
+
+
+def _is_global_bound_on_entry(view: View, host: Scope, name: str) -> bool:
+    module = view.module
+    if name in module.implicit or name in module.starred:
+        return True
+    if not injected_globals(view).isdisjoint((name, ANY_NAME)):
+        return True
+    is_set_elsewhere = name in module.available and name not in bound_nowhere_else(view, host)
+    return bool(host.parent) and is_set_elsewhere
+
+
+def answered_anyway(view: View, names: frozenset[str]) -> set[str]:
+    """Module variables that a builtin stands in for, or that count as missing altogether."""
+    module = view.module
+    inner = {name for scope in module.skeleton.scopes[1:] for name in scope.bound}
+    return {
+        name
+        for name in names
+        if name in module.implicit
+        or name in module.starred
+        or (name not in module.available and name not in inner)
+    }
+
+
+def is_bound_unseen(view: View, scope: Scope, name: str) -> bool:
+    """Whether another function binds the variable, at a time that we cannot be sure of."""
+    owner = scope.owner(name)
+    if owner.type in (s.CLASS, s.MODULE):
+        return bool(view.module.global_roles.get(name, 0) & s.GIVES_VALUE) or (
+            not injected_globals(view).isdisjoint((name, ANY_NAME))
+        )
+    return any(
+        name in inner.declared and inner.bound.get(name, 0) & s.GIVES_VALUE
+        for inner in owner.unit.scopes
+        if inner.host is not owner.host and inner.host is not scope.host
+    )
