@@ -29,7 +29,7 @@ def run(arguments: Namespace) -> int:
             analysis, notebook = open_file(file.path, configuration)
             listing = Listing(path, number, symbol_table(analysis.module), notebook)
             texts.append("".join(f"{line}\n" for line in form.lines(listing, palette)))
-            syntax_errors += _syntax_errors(analysis.module, listing)
+            syntax_errors += _first_syntax_error(analysis.module, listing)
         except Problem as problem:
             problems.append(str(problem))
         except NewerPythonFound:
@@ -43,12 +43,14 @@ def run(arguments: Namespace) -> int:
     return 2 if problems else 1 if syntax_errors else 0
 
 
-def _syntax_errors(module: Module, listing: Listing) -> Iterator[str]:
-    broken = [
-        (unit.line(site.node), site.node.message)
+def _first_syntax_error(module: Module, listing: Listing) -> Iterator[str]:
+    faults = [
+        site.node.fault.moved(unit.line(site.node))
         for unit in module.units
         for site in unit.sites
         if type(site.node) is Broken
     ]
-    for line, message in sorted(broken):
-        yield f"{listing.path}, {listing.describe(line)}: {message}; the names there are guessed"
+    if faults:
+        message, span, _ = min(faults, key=lambda fault: fault.span)
+        place = f"{listing.path}, {listing.describe(span.line)}"
+        yield f"{place}: {message}; the names in text that does not parse are guessed"

@@ -62,7 +62,7 @@ class SymbolTable(NamedTuple):
 
 
 def symbol_table(module: Module) -> SymbolTable:
-    blocks = module_blocks(module.units)
+    blocks = module_blocks(module.scope)
     codes = code_names(blocks)
     table = SymbolTable([], [])
 

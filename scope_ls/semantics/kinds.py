@@ -16,13 +16,13 @@ from scope_ls.semantics.resolve import (
     FREE,
     IMPLICIT_GLOBAL,
     LOCAL,
+    is_inlined,
     is_only_text,
     is_variable_annotation,
     unit_blocks,
 )
 from scope_ls.semantics.scope import Scope
 from scope_ls.semantics.versions import INLINED_COMPREHENSIONS
-from scope_ls.syntax.nodes import Broken
 from scope_ls.syntax.tree import ancestors
 
 GLOBAL = "global"
@@ -93,12 +93,15 @@ def declared_globals(module: Module) -> set[str]:
 
 
 def _storage(scope: Scope, name: str) -> str:
-    storage = unit_blocks(scope.unit)[scope].storage_of(name)
-    if storage is None or (scope.type in s.SEES_CLASS and is_only_text(scope)):
+    block = unit_blocks(scope.unit)[scope]
+    storage = block.storage_of(name)
+    is_unseen = name not in block.storage and name not in s.CLASS_CELLS
+    if storage is None or is_unseen or (scope.type in s.SEES_CLASS and is_only_text(scope)):
         return _would_be_storage(scope, name)
     if storage == LOCAL and not scope.unit.scope.parent:
-        owner = scope.owner(name)
-        if owner.type == s.TYPE_PARAMETERS and _a_function_captures(owner, name):
+        while block.parent and block.storage.get(name) == FREE:
+            block = block.parent
+        if block.scope.type == s.TYPE_PARAMETERS and _a_function_captures(block.scope, name):
             return CELL
     return storage
 
@@ -108,10 +111,10 @@ def _would_be_storage(scope: Scope, name: str) -> str:
     owner = scope.owner(name)
     if owner.type == s.MODULE:
         return IMPLICIT_GLOBAL
-    while scope is not owner and scope.type in (s.ANNOTATION, s.QUOTED) and scope.parent:
+    while scope is not owner and scope.parent:
+        if scope.type not in (s.ANNOTATION, s.QUOTED) and not is_inlined(scope):
+            return FREE
         scope = scope.parent
-    if scope is not owner:
-        return FREE
     return _storage(owner, name) if name in owner.bound and owner.type != s.QUOTED else LOCAL
 
 
@@ -129,7 +132,7 @@ def _a_function_captures(owner: Scope, name: str) -> bool:
 
 def _is_compiled(occurrence: Occurrence) -> bool:
     node, scope = occurrence.node, occurrence.scope
-    if any(type(site.node) is Broken and node in site.node.reads for site in scope.unit.sites):
+    if hasattr(node, "guessed"):
         return False
     while scope.parent:
         if is_only_text(scope) or (is_variable_annotation(scope) and not scope.node.simple):

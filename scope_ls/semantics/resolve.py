@@ -14,8 +14,11 @@ from scope_ls.semantics import scope as s
 from scope_ls.semantics.collection_order import in_collection_order
 from scope_ls.semantics.scope import Scope
 from scope_ls.semantics.unit import Unit
-from scope_ls.semantics.versions import INLINED_COMPREHENSIONS, LAZY_ANNOTATIONS
-from scope_ls.syntax.nodes import Broken
+from scope_ls.semantics.versions import (
+    CLASS_CELL_THROUGH_INLINING,
+    INLINED_COMPREHENSIONS,
+    LAZY_ANNOTATIONS,
+)
 
 # Storages: where a block keeps a name.
 LOCAL = "local"
@@ -83,13 +86,13 @@ Blocks = dict[Scope, Block]
 def unit_blocks(unit: Unit) -> Blocks:
     """The blocks of one unit, kept until its next walk. The skeleton's ignore the functions."""
     if unit.scope not in unit.blocks:
-        unit.blocks = _Resolver([unit], is_whole=False).blocks
+        unit.blocks = _Resolver(unit.scope, is_whole=False).blocks
     return unit.blocks
 
 
-def module_blocks(units: list[Unit]) -> Blocks:
-    """The blocks of all of a module's units, skeleton first, as one tree."""
-    return _Resolver(units, is_whole=True).blocks
+def module_blocks(module: Scope) -> Blocks:
+    """The blocks of all of a module's units, as one tree with the module's first."""
+    return _Resolver(module, is_whole=True).blocks
 
 
 def is_inlined(scope: Scope) -> bool:
@@ -112,18 +115,10 @@ def is_variable_annotation(scope: Scope) -> bool:
 
 
 class _Resolver:
-    def __init__(self, units: list[Unit], is_whole: bool) -> None:
+    def __init__(self, root: Scope, is_whole: bool) -> None:
         self.blocks: Blocks = {}
         self.is_whole = is_whole
-        self.target = units[0].dialect.target
-        self.guessed_reads = {
-            read
-            for unit in units
-            for site in unit.sites
-            if type(site.node) is Broken
-            for read in site.node.reads
-        }
-        self._resolve(Block(units[0].scope, None))
+        self._resolve(Block(root, None))
 
     def _resolve(self, block: Block) -> None:
         self.blocks.update(dict.fromkeys(block.scopes, block))
@@ -144,15 +139,11 @@ class _Resolver:
 
     def _items(self, scope: Scope) -> list[Any]:
         """The trace. Sorting it takes a second walk, so we do that only where the order shows."""
-        if self.target < INLINED_COMPREHENSIONS:
-            return scope.trace
-        # The order shows in a code object's lists, and in a kind only if a name could be free.
-        if self.is_whole and is_inlined(scope):
+        shows_in_slots = self.is_whole and is_inlined(scope)
+        if shows_in_slots or any(
+            _hides_a_cell(item, scope) for item in scope.trace if type(item) is Scope
+        ):
             return in_collection_order(scope)
-        if _is_enclosed(scope):
-            inner = [item for item in scope.trace if type(item) is Scope]
-            if len(inner) > 1 and any(map(is_inlined, inner)):
-                return in_collection_order(scope)
         return scope.trace
 
     def _adopt_children(self, block: Block, items: list[Any]) -> None:
@@ -179,7 +170,7 @@ class _Resolver:
         for item in items:
             if type(item) is tuple:
                 names[item[0]] = None
-            elif type(item) is ast.Name and item not in self.guessed_reads:
+            elif type(item) is ast.Name and not hasattr(item, "guessed"):
                 names[scope.mangle(item.id)] = None
                 if item.id == "super" and scope.type not in (s.MODULE, s.CLASS):
                     names["__class__"] = None
@@ -224,10 +215,12 @@ def _add_implicit_names(block: Block) -> Iterator[str]:
         yield CONDITIONAL_ANNOTATIONS
 
 
-def _is_enclosed(scope: Scope) -> bool:
-    """Whether a scope around this one can have cells."""
-    outer = scope.parent
-    return outer is not None and (outer.type not in (s.MODULE, s.CLASS) or _is_enclosed(outer))
+def _hides_a_cell(inner: Scope, scope: Scope) -> bool:
+    """Whether inlining brings into the scope a variable that could also be free there."""
+    return is_inlined(inner) and (
+        any(name in s.CLASS_CELLS or scope.enclosing_owner(name).parent for name in inner.bound)
+        or any(_hides_a_cell(child, scope) for child in inner.children)
+    )
 
 
 def _inline(comprehension: Block, block: Block) -> set[str]:
@@ -238,7 +231,8 @@ def _inline(comprehension: Block, block: Block) -> set[str]:
             block.inlined_cells.add(name)
         if in_class and storage == FREE and name in s.CLASS_CELLS:
             storage = IMPLICIT_GLOBAL
-            if not _is_captured(name, comprehension):
+            may_pass = block.scope.unit.dialect.target >= CLASS_CELL_THROUGH_INLINING
+            if not (may_pass and _is_captured(name, comprehension)):
                 wanted.discard(name)
             del comprehension.storage[name]
         if name not in block.storage:

@@ -56,15 +56,22 @@ def kind_differences(module, accesses, counts):
 
 
 def code_differences(table, codes, counts):
-    ours = {(scope.name, *scope.code) for scope in table.scopes if scope.code}
+    ours = {comparable(scope.name, *scope.code) for scope in table.scopes if scope.code}
     for name, *lists in codes:
-        real = (name, *map(tuple, lists))
+        real = comparable(name, *lists)
         if real in ours:
             counts["code objects"] += 1
         else:
             alike = [code for code in ours if code[0] == name]
             nearest = max(alike, key=lambda code: likeness(code, real), default=None)
             yield f"code object\n  real {real}\n  ours {nearest}"
+
+
+def comparable(name, varnames, cellvars, freevars, names):
+    # In 3.12 and 3.13, a class saves the free names of a comprehension in the order of a set.
+    if ".0" in varnames and "__qualname__" in names:
+        varnames, cellvars = sorted(varnames), sorted(cellvars)
+    return name, tuple(varnames), tuple(cellvars), tuple(freevars), tuple(names)
 
 
 def likeness(code, other):

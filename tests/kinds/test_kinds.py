@@ -79,6 +79,17 @@ def test_a_read_in_broken_text_has_a_kind_and_makes_no_cell():
 
 
 @pytest.mark.parametrize(
+    ("text", "kinds"),
+    [
+        ("x = 1\nprint([x for _ in y] +)\n", "global global"),
+        ("def f(x):\n    print([x for _ in y] +)\n", "local local"),
+    ],
+)
+def test_a_read_in_an_inlined_comprehension_in_broken_text(text, kinds):
+    assert answers(document(text, 12), "x") == kinds.split()
+
+
+@pytest.mark.parametrize(
     ("text", "instructions"),
     [
         ("def f(x): x += 1; del x", [None, "STORE_FAST", "DELETE_FAST"]),

@@ -23,7 +23,7 @@ PROGRAMS = [
     "def «f»():\n global «a», \\\n  «ab», «a» # a\n def «g»(): nonlocal «b»;«b»",
     "class «C»:\n global «__a», «_C__a»\n def «__f»(«__b»): import «__c»",
     "lambda «a», *«b», «c»=«c»: [«d» for «d» in «a»]",
-    "'é😀'; import é as «ﬁ»; «ﬁ» = '😀', «fi»\ndef «ª»(«µ»): global «ℌ», «e\u0301»",
+    "'é😀'; import é as «ﬁ»; «ﬁ» = '😀', «fi»\ndef «ª»(«µ»): global «\u210c», «e\u0301»",
     "\fdef «f»(): pass\r\nclass «C»: pass\rimport «a»",
     "f'{«a»} é {«a»!r:{«b»}} {«a»=}' f'{{a}} {(«c» := 1)}'",
     "f'''a\n {«a»} é {\n«a»\n + «b»} {f\"{«a»}\"}\n{(lambda «a»: «a»)}'''",

@@ -93,7 +93,7 @@ def _function(emitter: Emitter, node: FunctionNode) -> None:
         _signature(emitter, node)
         with emitter.entering(s.FUNCTION, node):
             _parameters(emitter)
-            emitter.visit(node.body)
+            emitter.visit(emitter.block.scope.node.body)
     emitter.variable(node.name)
 
 

@@ -45,7 +45,11 @@ class Emitter:
         self.target, self.future_annotations = self.block.scope.unit.dialect
         self.code = Code(self.block)
         self.finished = [self.code]
-        self.blocks = {(scope.type, scope.node): block for scope, block in blocks.items()}
+        # The tree around a unit holds its header, which an edit leaves with a stale body or none.
+        self.blocks = {
+            (scope.type, scope.unit.header if scope is scope.unit.scope else scope.node): block
+            for scope, block in blocks.items()
+        }
 
     def visit(self, *nodes: Any) -> None:
         """Visit nodes and lists of them. Other values of a node's fields are passed over."""
