@@ -76,6 +76,11 @@ class Connection(JsonRPCServer):
         if self._is_news(message):
             self.show(message)
 
+    def show_failure(self, failure: str) -> None:
+        """Once for each part of us that fails, whatever words follow the colon."""
+        if self._is_news(failure.partition(":")[0]):
+            self.show(failure, types.MessageType.Error)
+
     @contextmanager
     def reporting_errors(self) -> Iterator[None]:
         try:

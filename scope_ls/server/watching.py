@@ -42,7 +42,7 @@ class StarAnswers:
 
     def __init__(self, resolver: Resolver, watcher: Watcher) -> None:
         self.resolver = resolver
-        self._watcher = watcher
+        self.watcher = watcher
         self._answers: dict[tuple[str, int], frozenset[str] | None] = {}
 
     def __call__(self, module: str, dots: int) -> frozenset[str] | None:
@@ -50,10 +50,13 @@ class StarAnswers:
             self._answers[module, dots] = self._ask(module, dots)
         return self._answers[module, dots]
 
-    def are_current(self) -> bool:
-        return all(self._ask(*question) == names for question, names in self._answers.items())
+    def ask_again(self) -> bool:
+        """Whether any answer has changed."""
+        before = self._answers
+        self._answers = {question: self._ask(*question) for question in before}
+        return self._answers != before
 
     def _ask(self, module: str, dots: int) -> frozenset[str] | None:
         names = self.resolver(module, dots)
-        self._watcher.watch(self.resolver.dependencies)
+        self.watcher.watch(self.resolver.dependencies)
         return names

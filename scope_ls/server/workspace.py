@@ -10,6 +10,7 @@ from scope_ls.project.reading import SIZE_LIMIT
 from scope_ls.project.star_imports import StarImports
 from scope_ls.project.visible import visible_findings
 from scope_ls.rules.findings import Finding
+from scope_ls.semantics.options import Options
 from scope_ls.semantics.versions import RUNNING
 from scope_ls.server.connection import Connection
 from scope_ls.server.diagnostics import diagnostics_by_buffer
@@ -126,17 +127,21 @@ class Workspace:
         file.baseline = configuration.baseline_for(path)
         file.is_excluded = file.path is not None and configuration.is_excluded(path)
         options = configuration.options_for(path)
-        answers = StarAnswers(self._stars.resolver(path, options.target), self._imported_files)
-        self._star_answers[file] = answers
-        file.start_afresh(
-            options._replace(resolve_star=answers, is_notebook=isinstance(file, OpenNotebook))
-        )
-        self._edited.add(file)
+        resolver, watcher = self._stars.resolver(path, options.target), self._imported_files
+        answers = self._star_answers.setdefault(file, StarAnswers(resolver, watcher))
+        answers.resolver, answers.watcher = resolver, watcher
+        options = options._replace(resolve_star=answers, is_notebook=isinstance(file, OpenNotebook))
+        if answers.ask_again() or options != file.document.options:
+            self._start_afresh(file, options)
         self._unpublished[file] = None
         if options.target > RUNNING and not file.is_excluded:
             found = interpreters.find_newer(options.target, self.settings.python)
             if found and found not in self._failed_pythons:
                 self.newer_python = found
+
+    def _start_afresh(self, file: OpenFile, options: Options) -> None:
+        file.start_afresh(options)
+        self._edited.add(file)
 
     def go_on_without(self, python: str) -> None:
         self.connection.show(f"could not start the server on {python}; its log has the details")
@@ -161,8 +166,9 @@ class Workspace:
         for path in paths:
             self._stars.forget(path)
         for file, answers in list(self._star_answers.items()):
-            if any(map(answers.resolver.depends_on, paths)) and not answers.are_current():
-                self._configure(file)
+            if any(map(answers.resolver.depends_on, paths)) and answers.ask_again():
+                self._start_afresh(file, file.document.options)
+                self._unpublished[file] = None
         if self._unpublished:
             self.connection.refresh()
 
@@ -175,8 +181,7 @@ class Workspace:
             except Exception as error:
                 self.connection.report_server_error(error)
                 # What the failed analysis left behind cannot be trusted.
-                file.start_afresh(file.document.options)
-                self._edited.add(file)
+                self._start_afresh(file, file.document.options)
                 diagnostics = diagnostics_by_buffer(file, [])
             for buffer, found in diagnostics.items():
                 params = {"uri": buffer.uri, "version": buffer.version, "diagnostics": found}
@@ -190,6 +195,8 @@ class Workspace:
             return []
         analysis = file.document.analysis
         findings = visible_findings(analysis, file.baseline)
+        for failure in analysis.failures:
+            self.connection.show_failure(failure)
         if findings and interpreters.is_unreadable(analysis.module):
             self.connection.show_once(interpreters.missing_message(file.document.options.target))
             return []

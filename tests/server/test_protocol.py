@@ -213,3 +213,30 @@ def test_an_internal_error_is_shown_once_and_the_rest_goes_on(start, uri):
     assert client.rules(uri) == ["undefined-name"]
     (message,) = client.shown
     assert "internal error: ZeroDivisionError: trouble" in message
+
+
+FAULTY_RULE = """
+import sys
+from scope_ls.engine import analysis
+from scope_ls.server.main import serve
+
+checks_by_lead = analysis.checks_by_lead
+
+def fail(lead, context):
+    raise KeyError(id(lead))
+
+def with_a_faulty_rule(rules):
+    return {lead: [("faulty", fail), *checks] for lead, checks in checks_by_lead(rules).items()}
+
+analysis.checks_by_lead = with_a_faulty_rule
+sys.exit(serve())
+"""
+
+
+def test_a_failing_rule_is_shown_once_and_the_others_report(start, uri):
+    client = start([sys.executable, "-c", FAULTY_RULE])
+    client.initialize()
+    client.open(uri, "one, two\n")
+    assert client.rules(uri) == ["undefined-name"] * 2
+    (message,) = client.shown
+    assert "internal error in the rule faulty" in message
