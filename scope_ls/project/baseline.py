@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from scope_ls.project.paths import relative_path
@@ -89,7 +89,7 @@ class Baseline:
 
 
 def unrecorded(
-    found: Sequence[Entry], recorded: Sequence[Entry], functions: Collection[str]
+    found: Sequence[Entry], recorded: Sequence[Entry], functions: Iterable[str]
 ) -> list[int]:
     """The indexes of the findings that are new. Each recorded entry excuses one, closest first.
 
@@ -97,7 +97,10 @@ def unrecorded(
     """
     new, spare = _pair(found, range(len(found)), recorded, lambda entry: entry)
     new, spare = _pair(found, new, spare, lambda entry: entry._replace(code=""))
-    orphans = [entry for entry in spare if entry.function and entry.function not in functions]
+    if not (new and spare):
+        return new
+    present = {"", *functions}
+    orphans = [entry for entry in spare if entry.function not in present]
     return _pair(found, new, orphans, lambda entry: entry._replace(function=""))[0]
 
 

@@ -52,8 +52,9 @@ def decode(data: bytes) -> tuple[str, str]:
     """The text, with its own line ends and no BOM, and the encoding that gives the bytes back."""
     from tokenize import detect_encoding
 
-    # Unlike the compiler, `tokenize` wants the first lines in UTF-8 and ended by a line feed.
-    lines = (line[0].decode(errors="ignore").encode() for line in re.finditer(_LINE, data))
+    # `tokenize` refuses first lines that are not UTF-8 or hold a NUL, and ends none at a bare CR.
+    heads = (line[0].replace(b"\0", b"") for line in re.finditer(_LINE, data))
+    lines = (head.decode(errors="ignore").encode() for head in heads)
     try:
         encoding = detect_encoding(lines.__next__)[0]
         return data.decode(encoding), encoding

@@ -2,12 +2,14 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from operator import attrgetter
 
 from scope_ls.engine.analysis import Analysis
 from scope_ls.engine.suppressions import apply_suppressions
 from scope_ls.project.baseline import Entry, unrecorded
 from scope_ls.rules.findings import Finding
 from scope_ls.semantics.scope import Scope
+from scope_ls.semantics.unit import Unit
 
 _LONGEST_CODE = 120
 
@@ -30,32 +32,30 @@ def beyond_baseline(
 ) -> list[Finding]:
     if not (findings and recorded):
         return findings
-    names = {name for _, _, name in _functions(analysis)}
+    units = analysis.module.functions.values()
+    names = (_dotted_name(unit.scope) for unit in units)
     entries = baseline_entries(analysis, findings)
     return [findings[index] for index in unrecorded(entries, recorded, names)]
 
 
 def baseline_entries(analysis: Analysis, findings: Sequence[Finding]) -> list[Entry]:
     """How a baseline records each of these findings."""
-    functions = _functions(analysis) if findings else []
+    units = sorted(analysis.module.functions.values(), key=attrgetter("header.lineno"))
     entries = []
     for finding in findings:
         line, column, end_line, end_column = finding.span
         text = analysis.module.source.line(line)
-        index = bisect_right(functions, line, key=lambda function: function[0]) - 1
-        function = functions[index][2] if index >= 0 and line <= functions[index][1] else ""
         subject = text[column : end_column if end_line == line else None]
+        function = _function_at(units, line)
         entries.append(Entry(function, finding.rule, _squeeze(subject), _squeeze(text)))
     return entries
 
 
-def _functions(analysis: Analysis) -> list[tuple[int, int, str]]:
-    """The first line, last line and dotted name of each outermost function, in order."""
-    return sorted(
-        (unit.line(unit.node), unit.node.end_lineno + unit.offset, _dotted_name(unit.scope))
-        for unit in analysis.module.units
-        if unit is not analysis.module.skeleton
-    )
+def _function_at(units: list[Unit], line: int) -> str:
+    index = bisect_right(units, line, key=lambda unit: unit.line(unit.node)) - 1
+    if index < 0 or line > units[index].node.end_lineno + units[index].offset:
+        return ""
+    return _dotted_name(units[index].scope)
 
 
 def _dotted_name(scope: Scope) -> str:

@@ -65,6 +65,18 @@ def test_only_new_findings_are_shown_by_the_checker_and_the_editor(adopted, text
     assert [finding.span.line for finding in findings] == new_lines
 
 
+def test_functions_are_named_wherever_they_stand(adopted):
+    text = (
+        "class A:\n    def m(self): a\n    b\n"
+        "try:\n    def t(): c\nexcept OSError:\n    def h(): d\nelse:\n    def e(): i\n"
+    )
+    adopted.write({"a.py": text})
+    adopted.run("check", "--write-baseline", "old.json")
+    records = json.loads(adopted.read("old.json"))["findings"]
+    functions = {record["subject"]: record["function"] for record in records}
+    assert functions == {"a": "A.m", "b": "", "c": "t", "d": "h", "i": "e"}
+
+
 def test_it_holds_from_any_directory_and_for_one_file_only(adopted, monkeypatch):
     adopted.write({"sub/a.py": OLD})
     monkeypatch.chdir("sub")
