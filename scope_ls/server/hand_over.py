@@ -7,7 +7,6 @@ in a file, which it removes; we only wait for it to end.
 import json
 import os
 import subprocess
-import tempfile
 from contextlib import suppress
 from typing import BinaryIO
 
@@ -23,6 +22,9 @@ _SESSION_FILE = "SCOPE_LS_SESSION"
 
 def hand_over(python: str, workspace: Workspace, inbox: Inbox, output: BinaryIO) -> int | None:
     """The new server's exit status, or None if it never started, and the session is still ours."""
+    # It brings three compression libraries with it, and most sessions never get here.
+    import tempfile
+
     settings = workspace.settings
     state = {
         "introduction": workspace.connection.introduction,

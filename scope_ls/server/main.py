@@ -1,69 +1,46 @@
-"""The server's loop: one thread that takes a message, handles it, and publishes what changed."""
+"""Readies the process for a server, and starts one."""
 
+import gc
+import linecache
 import logging
-import time
+import os
+import sys
 from contextlib import suppress
 from typing import BinaryIO
 
-from pygls.io_ import StdoutWriter
-
 from scope_ls.engine.analysis import allow_deep_recursion
-from scope_ls.server import handlers
-from scope_ls.server.collector import Collector
-from scope_ls.server.connection import Connection
-from scope_ls.server.hand_over import hand_over, take_over
-from scope_ls.server.transport import Inbox, take_standard_streams
-from scope_ls.server.workspace import Workspace
-
-_SECONDS_BETWEEN_LOOKS = 1.0
 
 
 def serve() -> int:
     """Serve one client on standard input and output, and give the exit status."""
+    streams = _take_standard_streams()
     allow_deep_recursion()
     # pygls logs a traceback for such everyday things as a client that has gone.
     logging.disable()
-    server = Server(*take_standard_streams())
+    _import_pygls_leanly()
+    from scope_ls.server.loop import Server
+
     with suppress(ConnectionError):
-        return server.run()
+        return Server(*streams).run()
     return 1
 
 
-class Server:
-    def __init__(self, descriptor: int, output: BinaryIO) -> None:
-        self.inbox = Inbox(descriptor)
-        self.output = output
-        self.connection = Connection()
-        self.connection.protocol.set_writer(StdoutWriter(output))
-        self.workspace = Workspace(self.connection)
-        handlers.register(self.workspace)
-        self.collector = Collector()
-        self._next_look = 0.0
+def _take_standard_streams() -> tuple[int, BinaryIO]:
+    """Private copies of both, so that no stray `print` or child process can corrupt the stream."""
+    incoming, outgoing = os.dup(0), os.dup(1)
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    os.dup2(2, 1)
+    return incoming, os.fdopen(outgoing, "wb")
 
-    def run(self) -> int:
-        inbox, workspace, protocol = self.inbox, self.workspace, self.connection.protocol
-        take_over(workspace, inbox)
-        while not protocol.has_exited:
-            if python := workspace.newer_python:
-                if (status := hand_over(python, workspace, inbox, self.output)) is not None:
-                    return status
-                workspace.go_on_without(python)
-            elif inbox:
-                protocol.receive(inbox.pop(), inbox.cancelled)
-            elif inbox.is_closed:
-                break
-            elif (seconds := self._next_look - time.monotonic()) > 0:
-                inbox.wait(seconds)
-                continue
-            elif self.connection.is_alive():
-                with self.connection.reporting_errors():
-                    workspace.look_at_disk()
-                self._next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS
-            else:
-                break
-            # Nobody needs the diagnostics of a version that a waiting edit replaces.
-            if not inbox.waiting_edits and not protocol.has_shut_down:
-                with self.connection.reporting_errors():
-                    workspace.publish()
-            self.collector.tidy()
-        return 0 if protocol.has_shut_down else 1
+
+def _import_pygls_leanly() -> None:
+    """That import is most of the server's start, and most of its memory."""
+    # pygls imports asyncio, which loads OpenSSL if it can. We open no socket.
+    sys.modules.setdefault("ssl", None)  # type: ignore[arg-type]
+    gc.set_threshold(20_000)
+    import pygls.server  # noqa: F401
+
+    # attrs leaves behind the source and a first draft of each of lsprotocol's classes.
+    linecache.clearcache()
+    gc.collect(1)

@@ -10,7 +10,7 @@ import re
 import select
 import sys
 from collections import deque
-from typing import Any, BinaryIO
+from typing import Any
 
 from lsprotocol import types
 
@@ -22,15 +22,6 @@ UNREADABLE = object()
 _READ_SIZE = 1 << 16
 _CONTENT_LENGTH = re.compile(rb"content-length: *(\d{1,12})", re.IGNORECASE)
 _EDITS = (types.TEXT_DOCUMENT_DID_CHANGE, types.NOTEBOOK_DOCUMENT_DID_CHANGE)
-
-
-def take_standard_streams() -> tuple[int, BinaryIO]:
-    """Private copies of both, so that no stray `print` or child process can corrupt the stream."""
-    incoming, outgoing = os.dup(0), os.dup(1)
-    with open(os.devnull, "rb") as nothing:
-        os.dup2(nothing.fileno(), 0)
-    os.dup2(2, 1)
-    return incoming, os.fdopen(outgoing, "wb")
 
 
 def frame(message: object) -> bytes:
