@@ -115,7 +115,9 @@ def _would_be_storage(scope: Scope, name: str) -> str:
         if scope.type not in (s.ANNOTATION, s.QUOTED) and not is_inlined(scope):
             return FREE
         scope = scope.parent
-    return _storage(owner, name) if name in owner.bound and owner.type != s.QUOTED else LOCAL
+    if owner.type in (s.ANNOTATION, s.QUOTED) or name not in owner.bound:
+        return LOCAL
+    return _storage(owner, name)
 
 
 def _a_function_captures(owner: Scope, name: str) -> bool:

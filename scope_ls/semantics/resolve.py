@@ -140,9 +140,8 @@ class _Resolver:
     def _items(self, scope: Scope) -> list[Any]:
         """The trace. Sorting it takes a second walk, so we do that only where the order shows."""
         shows_in_slots = self.is_whole and is_inlined(scope)
-        if shows_in_slots or any(
-            _hides_a_cell(item, scope) for item in scope.trace if type(item) is Scope
-        ):
+        inner = [item for item in scope.trace if type(item) is Scope]
+        if shows_in_slots or any(_hides_a_cell(each, scope) for each in inner):
             return in_collection_order(scope)
         return scope.trace
 
@@ -179,9 +178,10 @@ class _Resolver:
 
     def _decide(self, block: Block, name: str) -> str:
         scope = block.scope
-        if declared := scope.declared.get(name):
-            return DECLARED_GLOBAL if declared & s.GLOBAL else FREE
-        if name in block.bound:
+        declared = scope.declared.get(name, 0)
+        if declared & s.GLOBAL:
+            return DECLARED_GLOBAL
+        if not declared and name in block.bound:
             return LOCAL
         if visible := scope.visible_class:
             declared = visible.declared.get(name, 0)

@@ -72,6 +72,19 @@ def test_a_name_that_the_compiler_skips_has_a_kind_and_makes_no_cell(text, minor
     assert answers(document(text, minor), "x") == kinds.split()
 
 
+@pytest.mark.parametrize(
+    ("text", "kinds"),
+    [
+        ("x = 0\ndef f():\n nonlocal x\n x += 1", "global global global"),
+        ("nonlocal x\nx = 1", "global global"),
+        ("def f(): a: (x := 1)", "local"),
+        ("from __future__ import annotations\nclass C:\n (y): (x := 1)", "local"),
+    ],
+)
+def test_code_that_the_compiler_refuses_has_kinds(text, kinds):
+    assert answers(document(text, 14), "x") == kinds.split()
+
+
 def test_a_read_in_broken_text_has_a_kind_and_makes_no_cell():
     text = document("def f(x):\n    def g():\n        return x + (\n")
     assert answers(text, "x") == ["local", "free"]
