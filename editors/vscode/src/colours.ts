@@ -17,12 +17,15 @@ import { SECTION, setting } from "./settings";
 /** Lines coloured beyond those in view, so that scrolling shows none uncoloured. */
 const MARGIN = 150;
 
+/** Faint, so that it is not taken for a finding and does not drown one. */
+const FAINT_GLOBAL = "color-mix(in srgb, var(--vscode-scopeLs-global) 55%, transparent)";
+
 /** By token modifier. Each kind has a shape too, for those who cannot tell the colours apart. */
 const STYLES: Record<string, DecorationRenderOptions> = {
   cell: { color: new ThemeColor("scopeLs.cell"), fontWeight: "bold" },
   free: { color: new ThemeColor("scopeLs.free"), fontStyle: "italic" },
   // Functions, classes and modules keep their colour. Only the module's variables take ours.
-  global: { textDecoration: "underline dotted var(--vscode-scopeLs-global)" },
+  global: { textDecoration: `underline dotted ${FAINT_GLOBAL}` },
   assigned: { color: new ThemeColor("scopeLs.global") },
 };
 

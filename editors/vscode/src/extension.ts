@@ -46,7 +46,10 @@ export async function activate({ extensionPath, subscriptions }: ExtensionContex
     server.onDidAnalyse(refreshScopes),
     workspace.onDidChangeConfiguration(recolour),
     window.onDidChangeVisibleTextEditors(recolour),
-    window.onDidChangeTextEditorVisibleRanges(recolour),
+    // Not for the log, which scrolls with each request that it traces.
+    window.onDidChangeTextEditorVisibleRanges(
+      ({ textEditor }) => server.clientFor(textEditor.document) && recolour(),
+    ),
     window.onDidChangeActiveTextEditor(refreshScopes),
     window.onDidChangeTextEditorSelection(followCursor),
     scopes.onDidChangeVisibility(followCursor),

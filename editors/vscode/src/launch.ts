@@ -14,9 +14,6 @@ export interface Launch {
   python: string | undefined;
 }
 
-/** A reason why the server cannot start, worded for the user. */
-export class LaunchError extends Error {}
-
 /** The part of the Python extension's API that we use. */
 interface Environments {
   getActiveEnvironmentPath(): { path: string };
@@ -34,9 +31,14 @@ const PYTHON_NAMES = ["", ".15", ".14", ".13", ".12", ".11"]
 export async function pythonEnvironments(): Promise<Environments | undefined> {
   if (!workspace.isTrusted) return undefined;
   const extension = extensions.getExtension<{ environments?: Environments }>("ms-python.python");
-  return (await extension?.activate())?.environments;
+  // Its failure to start is not ours: there is still PATH.
+  return extension?.activate().then(
+    (api) => api?.environments,
+    () => undefined,
+  );
 }
 
+/** Throws an error that tells the user what to do. */
 export async function findServer(home: string, log: LogOutputChannel): Promise<Launch> {
   const python = (await configuredProgram("python")) ?? (await selectedPython());
   const installed =
@@ -53,7 +55,7 @@ export async function findServer(home: string, log: LogOutputChannel): Promise<L
     }
     log.info(`${command} is not Python 3.11 or later`);
   }
-  throw new LaunchError(
+  throw new Error(
     `scope-ls needs Python 3.11 or later. Install it, or set "${SECTION}.python" to its path.`,
   );
 }
@@ -76,9 +78,7 @@ async function configuredProgram(name: string): Promise<string | undefined> {
     found = await which(path.join(folder.uri.fsPath, program), { nothrow: true });
   }
   if (!found) {
-    throw new LaunchError(
-      `scope-ls cannot start: the setting "${SECTION}.${name}" names no program.`,
-    );
+    throw new Error(`scope-ls cannot start: the setting "${SECTION}.${name}" names no program.`);
   }
   return found;
 }
@@ -86,7 +86,8 @@ async function configuredProgram(name: string): Promise<string | undefined> {
 async function selectedPython(): Promise<string | undefined> {
   const environments = await pythonEnvironments();
   const selected = environments?.getActiveEnvironmentPath().path;
-  return selected && (await environments?.resolveEnvironment(selected))?.executable.uri?.fsPath;
+  if (!selected) return undefined;
+  return (await environments.resolveEnvironment(selected))?.executable.uri?.fsPath;
 }
 
 async function installedBeside(python: string): Promise<string | null> {
@@ -96,14 +97,25 @@ async function installedBeside(python: string): Promise<string | null> {
   return which("scope-ls", { path: folders.join(path.delimiter), nothrow: true });
 }
 
-async function onPath(name: string): Promise<string[]> {
-  const found = (await which(name, { all: true, nothrow: true })) ?? [];
-  return found.filter((program) => path.isAbsolute(program) && mayRun(program));
+async function onPath(name: string): Promise<readonly string[]> {
+  const search = serverEnvironment().PATH;
+  return (search && (await which(name, { path: search, all: true, nothrow: true }))) || [];
 }
 
-/** PATH leads into the workspace when the editor was started from an activated environment. */
-function mayRun(program: string): boolean {
-  return workspace.isTrusted || !workspace.getWorkspaceFolder(Uri.file(program));
+/**
+ * These variables lead into the workspace when the editor was started from an activated
+ * environment. The server follows them too, when it looks for a newer Python.
+ */
+export function serverEnvironment(): NodeJS.ProcessEnv {
+  const mayRunFrom = (folder: string) =>
+    path.isAbsolute(folder) &&
+    (workspace.isTrusted || !workspace.getWorkspaceFolder(Uri.file(folder)));
+  const environment = { ...process.env };
+  for (const name of ["PATH", "VIRTUAL_ENV", "CONDA_PREFIX"]) {
+    const folders = process.env[name]?.split(path.delimiter);
+    environment[name] = folders?.filter(mayRunFrom).join(path.delimiter);
+  }
+  return environment;
 }
 
 async function canRunServer(python: string, cwd: string): Promise<boolean> {

@@ -16,7 +16,7 @@ import {
   type StaticFeature,
 } from "vscode-languageclient/node";
 import { Diagnostics } from "./diagnostics";
-import { findServer, LaunchError } from "./launch";
+import { findServer, serverEnvironment } from "./launch";
 import { navigationMiddleware } from "./navigation";
 import { SECTION, serverSettings } from "./settings";
 
@@ -86,13 +86,12 @@ export class Server implements Disposable {
 
   private async start(): Promise<void> {
     const { command, args, python } = await findServer(this.home, this.log);
-    this.log.info(`Starting ${command} ${args.join(" ")}`);
     this.python = python;
     this.client = new Client(
       SECTION,
       "scope-ls",
       // Started in the workspace, a version manager's shim would obey the workspace's files.
-      { command, args, options: { cwd: this.home } },
+      { command, args, options: { cwd: this.home, env: serverEnvironment() } },
       {
         documentSelector: PYTHON_DOCUMENTS,
         initializationOptions: () => serverSettings(python),
@@ -111,13 +110,16 @@ export class Server implements Disposable {
       if (!this.client?.isRunning()) this.diagnostics.clear();
       this.analysed.fire();
     });
-    await this.client.start();
+    const commandLine = [command, ...args].join(" ");
+    await this.client.start().then(
+      () => this.log.info(`Running ${commandLine}`),
+      // The client has already told the user.
+      () => this.log.error(`${commandLine} did not start`),
+    );
   }
 
-  private report(error: unknown): void {
-    this.log.error(String(error));
-    // The client has already told the user about any other failure.
-    if (!(error instanceof LaunchError)) return;
+  private report(error: Error): void {
+    this.log.error(error.message);
     void window.showErrorMessage(error.message, "Open Settings").then((choice) => {
       if (choice) void commands.executeCommand("workbench.action.openSettings", SECTION);
     });

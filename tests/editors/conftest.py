@@ -1,0 +1,54 @@
+import shutil
+from contextlib import ExitStack, closing
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.editors.common import SAMPLE
+from tests.editors.vscode import CHROMIUM_FLAGS, CodeServer, Window, build_extension
+from tests.support import tools
+
+
+@pytest.fixture(scope="session")
+def vsix(tmp_path_factory):
+    return build_extension(tmp_path_factory.mktemp("build"))
+
+
+# No wider than a module: Playwright holds the event loop, which the server's tests need.
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or pytest.skip("needs chromium on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS)
+
+
+@pytest.fixture(params=[False, True], ids=["alone", "beside-ty"])
+def beside(request):
+    return request.param
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    folder = tmp_path / "project"
+    folder.mkdir()
+    (folder / "counter.py").write_text(SAMPLE)
+    return folder
+
+
+@pytest.fixture
+def vscode(browser, vsix, workspace, tmp_path):
+    """Opens a file of the workspace in a fresh VS Code, with one bare Python on its PATH."""
+    with ExitStack() as stack:
+
+        def start(file="counter.py", *, settings=None, python="3.11", trusted=True):
+            interpreter = tools.python(python)
+            flags = ["--disable-workspace-trust"] if trusted else []
+            server = stack.enter_context(closing(CodeServer(tmp_path, workspace, vsix, *flags)))
+            (server.programs / "python3").symlink_to(interpreter)
+            server.write_settings("Machine", settings or {})
+            page = stack.enter_context(
+                closing(browser.new_page(viewport={"width": 1200, "height": 900}))
+            )
+            return Window(page, server, workspace / file)
+
+        yield start
