@@ -137,7 +137,7 @@ class Tokens:
         recoloured = {name for name, _ in before ^ self._globals}
         loose = self._tokens(document, index_of(document, module.skeleton).mentions, 0)
         data, line, taken = array("I"), 1, 0
-        for unit in module.functions.values():
+        for unit in document.units_between(1, len(document.source.lines))[1:]:
             size, (first, last) = len(data), _lines_of(unit)
             start, stop = bisect_left(loose, (first,)), bisect_left(loose, (last + 1,))
             if start > taken:

@@ -42,6 +42,11 @@ def test_columns_are_in_the_encoding(encoding, column, length):
     assert Tokens(encoding).full(opened("'😀', é𐐀")).data[:3] == [0, column, length]
 
 
+def test_tokens_are_in_the_order_of_the_text():
+    text = "try: pass\nexcept E:\n def a(): x\nelse:\n def b(): y"
+    assert [token.split()[0] for token in described(opened(text))] == ["E", "a", "x", "b", "y"]
+
+
 def test_a_range_counts_from_its_origin():
     document, tokens = opened("a\ndef f():\n b\n c\nd"), Tokens("utf-16")
     assert [token[:2] for token in decoded(tokens.between(document, 4, 99))] == [(4, 1), (5, 0)]
