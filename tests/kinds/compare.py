@@ -6,7 +6,6 @@ import sys
 import unicodedata
 from collections import Counter, defaultdict
 
-from scope_ls.engine.analysis import allow_deep_recursion
 from scope_ls.ide.symbol_table import symbol_table
 from scope_ls.semantics import scope as s
 from scope_ls.semantics.kinds import instruction_of, kind_of
@@ -138,7 +137,6 @@ def differences(text, facts, counts):
 
 
 def main():
-    allow_deep_recursion()
     counts, different = Counter(), {}
     for line in sys.stdin:
         label, text, facts = json.loads(line)
