@@ -1,13 +1,11 @@
 """The findings of one file, and which of them an edit makes stale."""
 
 import ast
-import sys
 from collections.abc import Iterable
-from typing import Any
 
 from scope_ls.rules import checks_by_lead
 from scope_ls.rules.findings import Finding
-from scope_ls.semantics.leads import find_leads
+from scope_ls.semantics.leads import Lead, flow_leads, site_leads
 from scope_ls.semantics.module import Module
 from scope_ls.semantics.options import Options
 from scope_ls.semantics.questions import Consulted, Context
@@ -29,7 +27,7 @@ class Analysis:
         self._contexts: dict[Unit, Context] = {}
         self._curious: set[Unit] = set()
         """The units whose answers came from inside other functions."""
-        self._leads: dict[Unit, list[tuple[type, Any]]] = {}
+        self._leads: dict[Unit, list[Lead]] = {}
         self._findings: dict[Unit, list[Finding]] = {}
 
     @classmethod
@@ -41,10 +39,10 @@ class Analysis:
         """In the order of the text. Comments that silence them are not yet applied."""
         for unit in self._stale:
             context = self._contexts[unit] = Context(unit, self.module)
+            leads = site_leads(unit, self._checks)
             try:
-                leads = find_leads(context, self._checks)
+                leads += flow_leads(context, self._checks)
             except Exception as error:
-                leads = []
                 self._failed("the flow analysis", error)
             self._report(context, leads)
         for unit in self._moved - self._stale:
@@ -59,7 +57,7 @@ class Analysis:
         if message not in self.failures:
             self.failures.append(message)
 
-    def _report(self, context: Context, leads: list[tuple[type, Any]]) -> None:
+    def _report(self, context: Context, leads: list[Lead]) -> None:
         unit, severities = context.unit, context.options.severities
         findings: list[Finding] = []
         for lead_type, lead in leads:
@@ -119,8 +117,3 @@ class Analysis:
     def close(self) -> None:
         """Free the analysis at once. Nothing of it, a finding's `mend` included, works after."""
         self.module.close()
-
-
-def allow_deep_recursion() -> None:
-    """Our walks recurse as deeply as the code nests, and CPython compiles a sum of 900 terms."""
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), 30_000))

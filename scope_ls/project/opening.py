@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from scope_ls.engine.analysis import Analysis, allow_deep_recursion
+from scope_ls.engine.analysis import Analysis
 from scope_ls.project.configuration import Configuration
 from scope_ls.project.interpreters import find_newer, is_unreadable, missing_message, needs_newer
 from scope_ls.project.problems import NewerPythonFound, Problem, Unparsable
@@ -39,7 +39,6 @@ def open_file(path: str, configuration: Configuration) -> Opened:
 
 def open_text(text: str, path: str, configuration: Configuration) -> Opened:
     """Analyse a file's text. Raises `Unparsable` for a notebook that is not one."""
-    allow_deep_recursion()
     options = configuration.options_for(path)
     notebook = _notebook(text) if options.is_notebook else _script_with_magics(text)
     return Opened(Analysis.of(notebook.text if notebook else text, options), notebook)

@@ -12,14 +12,19 @@ from scope_ls.semantics.flow.missing import missing_names, unavailable, undefine
 from scope_ls.semantics.flow.unread import shadowing_locals, unread_locals
 from scope_ls.semantics.questions import Context
 from scope_ls.semantics.scope import FUNCTION
+from scope_ls.semantics.unit import Unit
+
+Lead = tuple[type, object]
+"""The type that rules watch for, and what they get."""
 
 
-def find_leads(context: Context, wanted: Container[type]) -> list[tuple[type, object]]:
-    """The leads of the wanted types, each with its type."""
-    unit = context.unit
-    leads: list[tuple[type, object]] = [(type(site.node), site) for site in unit.sites]
-    leads += [(type(each), each) for each in (unit, *_verdicts(context, wanted))]
-    return [lead for lead in leads if lead[0] in wanted]
+def site_leads(unit: Unit, wanted: Container[type]) -> list[Lead]:
+    leads: list[Lead] = [(type(site.node), site) for site in unit.sites]
+    return [lead for lead in (*leads, (Unit, unit)) if lead[0] in wanted]
+
+
+def flow_leads(context: Context, wanted: Container[type]) -> list[Lead]:
+    return [(type(each), each) for each in _verdicts(context, wanted) if type(each) in wanted]
 
 
 def _verdicts(context: Context, wanted: Container[type]) -> Iterator[object]:

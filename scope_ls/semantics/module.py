@@ -11,7 +11,7 @@ from scope_ls.semantics.flow.screen import screen
 from scope_ls.semantics.options import Options
 from scope_ls.semantics.scope import GIVES_VALUE, GLOBAL, MODULE, TYPE_PARAMETERS, Scope
 from scope_ls.semantics.unit import Dialect, Unit
-from scope_ls.semantics.versions import Version
+from scope_ls.semantics.versions import RELATIVE_FUTURE_IS_ORDINARY, Version
 from scope_ls.syntax.nodes import Broken, FunctionNode
 from scope_ls.syntax.source import Source
 
@@ -25,7 +25,7 @@ class Module:
         self.options = options
         self.skeleton = Unit(tree, source, Dialect(options.target, False))
         self.functions: dict[FunctionNode, Unit] = {}
-        """The other units, by header, in the order of the text."""
+        """The other units, by header, in the order of the walk."""
         self.declarers: dict[Unit, list[Scope]] = {}
         """The scopes that declare a name `global`."""
         self.memos: dict[Unit, dict[Any, Any]] = {}
@@ -169,6 +169,8 @@ class Module:
         for index, statement in enumerate(self.tree.body):
             is_docstring = not index and type(statement) is ast.Expr
             if type(statement) is ast.ImportFrom and statement.module == "__future__":
+                if statement.level and self.options.target >= RELATIVE_FUTURE_IS_ORDINARY:
+                    break
                 if any(alias.name == "annotations" for alias in statement.names):
                     return True
             elif not (is_docstring or self.options.is_notebook or type(statement) is Broken):

@@ -1,7 +1,7 @@
 """Small questions about a tree."""
 
 import ast
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from operator import attrgetter
 from typing import Any
@@ -11,6 +11,7 @@ from scope_ls.syntax.source import utf8
 start_of = attrgetter("lineno", "col_offset")
 end_of = attrgetter("end_lineno", "end_col_offset")
 
+_LISTS_IN_ORDER = frozenset({"body", "orelse", "finalbody", "elts", "keys", "values"})
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
 
 
@@ -45,15 +46,24 @@ def _children_at(node: ast.AST, start: tuple[int, int]) -> Iterator[ast.AST]:
         value: Any = getattr(node, field, None)
         if type(value) is not list:
             value = (value,)
-        elif len(value) > 2 and isinstance(value[0], ast.stmt):
-            # The statement after may own it too: decorators stand above a definition's line.
-            after = bisect_right(value, start, key=start_of)
-            value = value[max(after - 1, 0) : after + 1]
+        elif len(value) > 2 and field in _LISTS_IN_ORDER and not _is_string(node):
+            # The next one may own it too: a decorator comes before its definition's line.
+            # A dictionary's keys can be None, so its values stand in for them.
+            placed = node.values if type(node) is ast.Dict else value
+            before = bisect_left(placed, start, key=start_of)
+            value = value[
+                max(before - 1, 0) : bisect_right(placed, start, before, key=start_of) + 1
+            ]
         for child in value:
             if not isinstance(child, ast.AST) or getattr(child, "end_lineno", line) < line:
                 continue
             if getattr(child, "lineno", line) <= line or hasattr(child, "decorator_list"):
                 yield child
+
+
+def _is_string(node: ast.AST) -> bool:
+    """Before 3.12 the parts of an f-string have no positions of their own."""
+    return type(node) is ast.JoinedStr
 
 
 def own_nodes(roots: Iterable[Any]) -> Iterator[Any]:

@@ -79,7 +79,8 @@ def report(rule: Rule, verdict: UnboundRead, context: Context, state: str) -> Fi
             message += f" when the function is used on line {verdict.call.span.line}"
     if verdict.doubt:
         message += f" ({verdict.doubt})"
-    fixable = own and hidden and owner.type == s.FUNCTION and not verdict.call
+    is_own_read = read.scope.host is owner and read.scope.private == owner.private
+    fixable = own and hidden and owner.type == s.FUNCTION and is_own_read
     mend = partial(_mend, verdict, hidden) if fixable else tuple
     severity = INFO if verdict.doubt else None
     raises = _raises(read, context)

@@ -80,6 +80,6 @@ def _namesake(view: View, name: str) -> Occurrence | None:
 
 def _mend(read: Occurrence, namesake: Occurrence | None, context: Context) -> Iterator[Fix]:
     if read.scope.type != s.QUOTED or read.scope.node.exact:
-        yield from respell(read.node.id, read.span, context.peek(visible_names, read.scope))
+        yield from respell(read.node.id, read.span, context.peek(visible_names, read))
     if namesake and namesake.scope.parent and (fix := add_declaration(namesake.scope, read.name)):
         yield fix._replace(title=f"{fix.title} to {namesake.scope.name}()")

@@ -73,24 +73,33 @@ def _assume_checked(builder: Builder, name: str, node: ast.Call) -> None:
     passed: dict[str | None, ast.expr] = dict(zip(parameters, receiver + node.args, strict=False))
     passed |= {keyword.arg: keyword.value for keyword in node.keywords}
 
-    class Substitute(ast.NodeTransformer):
-        def visit_Name(self, name: ast.Name) -> ast.expr:
-            if name.id not in parameters:
-                return name
-            argument = passed.get(name.id)
-            return argument if argument and builder.of(argument) else ast.Yield()
-
-        def visit_Call(self, call: ast.Call) -> ast.expr:
-            self.generic_visit(call)
-            return call if builder.of(call) else ast.Yield()
-
-    test = Substitute().visit(ast.parse(source, mode="eval").body)
+    test = _Substitute(builder, {name: passed.get(name) for name in parameters}).visit(
+        ast.parse(source, mode="eval").body
+    )
     with builder.only_facts():
         builder.here, failed = branch(builder, test, test)
     # The test is the callee's, so that we may have misread it.
     unlikely = builder.graph.step(g.UNLIKELY)
     failed.link(unlikely)
     builder.join(builder.here, unlikely)
+
+
+class _Substitute(ast.NodeTransformer):
+    """Puts arguments in the place of parameters. What is not stable becomes an opaque `yield`."""
+
+    def __init__(self, builder: Builder, arguments: dict[str, ast.expr | None]) -> None:
+        self.builder = builder
+        self.arguments = arguments
+
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        return self._if_stable(self.arguments.get(node.id, node))
+
+    def visit_Call(self, node: ast.Call) -> ast.expr:
+        self.generic_visit(node)
+        return self._if_stable(node)
+
+    def _if_stable(self, node: ast.expr | None) -> ast.expr:
+        return node if node and self.builder.of(node) else ast.Yield()
 
 
 def read_on_call(builder: Builder, name: str, node: ast.AST, consumed: bool = False) -> None:

@@ -209,31 +209,30 @@ def consume(builder: Builder, node: ast.expr) -> None:
 def _comprehension(
     builder: Builder, node: Any, element: Callable[[Any], None] | None = None
 ) -> None:
+    _clause(builder, node, 0, element or builder.operands)
+
+
+def _clause(builder: Builder, node: Any, index: int, element: Callable[[Any], None]) -> None:
+    if index == len(node.generators):
+        element(node)
+        return
+    generator = node.generators[index]
     scope_type = s.GENERATOR if type(node) is ast.GeneratorExp else s.COMPREHENSION
-    scope = builder.inner_scope(node, scope_type)
+    scope = None if index else builder.inner_scope(node, scope_type)
 
-    def clause(index: int) -> None:
-        if index == len(node.generators):
-            (element or builder.operands)(node)
-            return
-        generator = node.generators[index]
+    def bind_target() -> None:
+        builder.scope = scope or builder.scope
+        bind(builder, generator.target, s.FOR_TARGET)
 
-        def body(loop: exits.Loop) -> None:
-            for test in generator.ifs:
-                builder.here, false = branch(builder, test, node)
-                false.link(loop.next_pass)
-            clause(index + 1)
+    def body(loop: exits.Loop) -> None:
+        for test in generator.ifs:
+            builder.here, false = branch(builder, test, node)
+            false.link(loop.next_pass)
+        _clause(builder, node, index + 1, element)
 
-        def bind_target() -> None:
-            builder.scope = scope or builder.scope
-            bind(builder, generator.target, s.FOR_TARGET)
-
-        with builder.inside(None):
-            consume(builder, generator.iter)
-            end = build_loop(builder, generator, node, scope, bind_target, body)
-        builder.join(builder.here, end)
-
-    clause(0)
+    with builder.inside(None):
+        consume(builder, generator.iter)
+        build_loop(builder, generator, node, scope, bind_target, body)
 
 
 def assign(builder: Builder, targets: list[Any], value: ast.expr, role: int) -> None:

@@ -19,7 +19,7 @@ from scope_ls.semantics.flow.summaries import is_named_like_an_exit, swallows, v
 from scope_ls.semantics.flow.values import TRUE, equals
 from scope_ls.semantics.questions import Asker
 from scope_ls.semantics.scope import Scope
-from scope_ls.syntax.tree import dotted_name, last_name
+from scope_ls.syntax.tree import dotted_name, last_name, own_nodes
 
 
 def build_graph(host: Scope, names: frozenset[str], asker: Asker, calls: bool = False) -> Graph:
@@ -256,12 +256,13 @@ def _while(builder: Builder, node: ast.While) -> None:
 def _with(builder: Builder, node: ast.With | ast.AsyncWith) -> None:
     outer, ends = builder.block, []
 
-    def catch(names: list[str], manager: ast.expr, is_likely: bool) -> None:
+    def catch(names: list[str], manager: ast.expr, is_likely: bool) -> Handler:
         handler = Handler(builder.graph, names, Note(manager, "this stops the exception", node))
         if not is_likely:
             handler.entry.kind = g.UNLIKELY
         builder.block = exits.Try(builder.graph, builder.block, [handler])
         ends.append(handler.entry)
+        return handler
 
     expected = []
     for item in node.items:
@@ -280,8 +281,9 @@ def _with(builder: Builder, node: ast.With | ast.AsyncWith) -> None:
             bind(builder, item.optional_vars, s.WITH_TARGET)
     builder.build_all(node.body[:-1])
     # In a test that expects an exception, it is the last statement that raises.
+    is_explicit = expected and ast.Raise in map(type, own_nodes(node.body[-1:]))
     for manager in expected:
-        catch(["?"], manager, True)
+        catch(["?"], manager, True).wants_exact = bool(is_explicit)
     builder.build(node.body[-1])
     builder.block = outer
     builder.may_raise(node.items[0].context_expr, exits.HARDLY_ANYTHING)

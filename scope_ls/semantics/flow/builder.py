@@ -18,6 +18,7 @@ from scope_ls.semantics.flow.missing import is_available
 from scope_ls.semantics.flow.subjects import Subjects
 from scope_ls.semantics.questions import Asker
 from scope_ls.semantics.scope import Scope
+from scope_ls.syntax.nodes import Broken, FunctionNode
 
 BUILDS: dict[str, Callable[[Builder, Any], None]] = {}
 _READING_ROLES = {ast.Load: s.READ, ast.Store: s.AUGMENT, ast.Del: s.DELETE}
@@ -30,6 +31,15 @@ def builds(*type_names: str) -> Callable[[Callable[..., None]], Callable[..., No
         return build
 
     return register
+
+
+def _has_broken_header(node: ast.stmt) -> bool:
+    """Recovery makes up such a header, so that we know nothing of the paths through it."""
+    clauses = [node, *getattr(node, "handlers", ()), *getattr(node, "cases", ())]
+    is_function = isinstance(node, FunctionNode)
+    return not is_function and any(
+        type(each.body[0]) is Broken for each in clauses if hasattr(each, "body")
+    )
 
 
 class Builder(Subjects):
@@ -59,6 +69,8 @@ class Builder(Subjects):
         self._children: dict[Scope, dict[tuple[ast.AST, str], Scope]] = {}
 
     def build(self, node: ast.AST) -> None:
+        if isinstance(node, ast.stmt) and _has_broken_header(node):
+            self.add(g.UNLIKELY)
         BUILDS.get(type(node).__name__, Builder.operands)(self, node)
 
     def build_all(self, nodes: Iterable[ast.AST | None]) -> None:

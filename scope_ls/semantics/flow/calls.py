@@ -77,10 +77,12 @@ def _reads(
 def _own_reads(
     view: View, function: Scope, host: Scope, names: frozenset[str] | None
 ) -> Iterator[OuterRead]:
+    global_roles = view.module.global_roles
     for read in view.memo(function, _Run).reads:
         if names is None or read.name in names:
             owner = read.scope.owner(read.name)
-            is_bound = read.name in owner.bound or read.name in view.module.global_roles
+            is_set_by_another = read.name in global_roles and read.name not in function.bound
+            is_bound = read.name in owner.bound or is_set_by_another
             if owner.host is host and owner.type != s.CLASS and is_bound:
                 yield read
 
@@ -170,7 +172,8 @@ class _Run:
         name = scope.mangle(node.id)
         if name in self._function.outer and name not in self._seen:
             self._seen.add(name)
-            if node in self._scopes and not self._is_bound_before(name, node):
+            is_sure = node in self._scopes and not hasattr(node, "guessed")
+            if is_sure and not self._is_bound_before(name, node):
                 self.reads.append(OuterRead(name, node, scope))
 
     def _is_bound_before(self, name: str, read: ast.Name) -> bool:

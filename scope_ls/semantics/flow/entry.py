@@ -12,7 +12,9 @@ from scope_ls.semantics.scope import Scope
 def bound_on_entry(context: Context, graph: Graph) -> int:
     host, variables = graph.host, 0
     for (owner, name), variable in graph.variables.items():
-        if owner.type == s.CLASS:
+        if owner.bound.get(name, 0) & s.GUESSED:
+            is_bound = True
+        elif owner.type == s.CLASS:
             is_generic = bool(getattr(owner.node, "type_params", None))
             made = class_body_names(context.target, is_generic) | injected_attributes(owner)
             is_bound = name in made or ANY_NAME in made or name in s.CLASS_CELLS

@@ -63,8 +63,12 @@ class Handler:
         self.side_entry = graph.step(g.UNLIKELY)
         self.side_entry.link(self.entry)
         self.is_expected = False
+        self.wants_exact = False
+        """Only a `raise` statement is expected to get here."""
 
     def expects(self, raised: Raised) -> bool:
+        if self.wants_exact:
+            return raised.is_exact
         if not raised.names:
             return True
         if raised.is_rare:

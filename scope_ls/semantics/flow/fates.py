@@ -182,6 +182,8 @@ class Fates:
         if type(target) in (ast.Tuple, ast.List):
             parts = [] if form == LAZY else target.elts
             return _worst(self._stored(Place(each, scope), statement, CALLABLE) for each in parts)
+        if type(target) is ast.Starred:
+            return self._stored(Place(target.value, scope), statement, HOLDER)
         holder = target.value
         is_one_slot = type(target) is ast.Attribute or type(target.slice) is ast.Constant
         if not is_one_slot or not self.loop or type(statement) is ast.AugAssign:

@@ -40,13 +40,16 @@ class Grader:
         if unbinder:
             return v.SometimesUnbound(*details)
         skips = [step.note for step in path if step.note and self._skips_binding(step.note)]
+        raised = [step.note for step in path if step.note and step.kind == g.EXCEPTION]
         if self._is_platform_guarded(skips):
             return None
         if any(step.kind == g.NO_PASS for step in path):
             return v.UnboundByLoop(*details, "if a loop runs no times")
         if self._awaits_earlier_pass():
             return v.UnboundByLoop(*details, "if no earlier pass of the loop has bound it")
-        if self._lists_known_cases(skips):
+        if call and any(isinstance(note.node, ast.Import | ast.ImportFrom) for note in raised):
+            return v.SometimesUnbound(*details, "if an optional import is missing")
+        if not raised and self._lists_known_cases(skips):
             return v.SometimesUnbound(*details, "if a value occurs that no branch expects")
         return v.SometimesUnbound(*details)
 
@@ -93,7 +96,7 @@ class Grader:
         That is so for an object's own state, and for the arguments of a private function or a
         test. Its author may know them all, and we cannot.
         """
-        if any(step.kind == g.EXCEPTION for step in self.path) or not self.host.parent:
+        if not self.host.parent:
             return False
         cases = [note.node for note in skips if not contains(note.within, self.access.site)]
         cases = cases or [note.node for note in skips]

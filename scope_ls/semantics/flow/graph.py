@@ -76,7 +76,7 @@ class Note(NamedTuple):
 
 
 class Step:
-    __slots__ = ("after", "before", "bound", "data", "kind", "note", "unbound")
+    __slots__ = ("after", "before", "bound", "data", "kind", "note", "unbound", "unbound_after")
 
     def __init__(self, kind: int, data: Any, note: Note | None) -> None:
         self.kind = kind
@@ -87,6 +87,7 @@ class Step:
         self.bound = 0
         """The variables that may be bound on arrival."""
         self.unbound = 0
+        self.unbound_after = 0
 
     def link(self, successor: Step) -> None:
         self.after.append(successor)
@@ -105,6 +106,7 @@ class Graph:
         self._claims: dict[str, set[Claim]] = {}
         self._copied: dict[str, set[str]] = {}
         self._samples: dict[str, Samples] = {}
+        self._steps_by_key: dict[str, list[Step]] = {}
         self._dependents: dict[str, list[str]] = {}
 
     def step(self, kind: int = PASS, data: Any = None, note: Note | None = None) -> Step:
@@ -112,8 +114,11 @@ class Graph:
         self.steps.append(step)
         if kind == ASSUME:
             self._mention(data)
+            for subject, _ in data:
+                self._steps_by_key.setdefault(subject, []).append(step)
         elif kind == ASSIGN:
             self._mention(data.facts)
+            self._steps_by_key.setdefault(data.key, []).append(step)
             for pair in data.copies:
                 self._copied.setdefault(pair[0], set()).add(pair[1])
                 self._copied.setdefault(pair[1], set()).add(pair[0])
@@ -133,6 +138,11 @@ class Graph:
                 for each in keys:
                     self._dependents.setdefault(each, []).append(subject)
         return self._dependents.get(key, [])
+
+    def steps_about(self, subjects: set[str]) -> set[Step]:
+        """All that test or change these subjects, and maybe more."""
+        keys = {key for subject in subjects for key in self.depends_on[subject]}
+        return {step for key in keys for step in self._steps_by_key.get(key, ())}
 
     def copied_with(self, subject: str) -> set[str]:
         """The subject, and those that it exchanges values with."""

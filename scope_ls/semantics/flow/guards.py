@@ -28,7 +28,7 @@ def is_caught(chain: list[Any], node: ast.AST, raises: str) -> bool:
                 return True
         elif isinstance(parent, ast.With) and node in parent.body:
             managers = [item.context_expr for item in parent.items]
-            if any(_names_error(getattr(each, "args", []), raises) for each in managers):
+            if any(type(each) is ast.Call and _names_error(each.args, raises) for each in managers):
                 return True
         elif isinstance(node, _FUNCTIONS):
             return type(parent) is ast.Call and _names_error(parent.args, raises)

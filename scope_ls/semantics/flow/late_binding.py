@@ -16,6 +16,7 @@ from scope_ls.semantics.questions import Context, View
 from scope_ls.semantics.scope import Scope
 from scope_ls.semantics.unit import Unit
 from scope_ls.semantics.verdicts import LateBinding, Place
+from scope_ls.syntax.nodes import Broken
 from scope_ls.syntax.tree import ancestors, start_of
 
 _SAME_PASS, _NEXT_PASS, _REBOUND = range(3)
@@ -26,6 +27,8 @@ def late_bindings(context: Context, captures: list[Capture]) -> list[LateBinding
     found: dict[ast.AST, LateBinding] = {}
     for closure, rebinding in captures:
         owner, name = rebinding.scope, rebinding.name
+        if any(type(site.node) is Broken and site.scope is owner for site in owner.unit.sites):
+            continue
         steps = graphs.setdefault(owner.host, _Steps(context, owner.host))
         passes = _Passes(steps, closure, rebinding)
         is_loop = owner.type not in s.COMPREHENSIONS

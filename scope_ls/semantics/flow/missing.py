@@ -15,7 +15,6 @@ from scope_ls.semantics.occurrences import Occurrence
 from scope_ls.semantics.questions import Context, View
 from scope_ls.semantics.scope import Scope
 from scope_ls.semantics.verdicts import MissingName, Place, UndefinedExport
-from scope_ls.syntax.nodes import Broken
 from scope_ls.syntax.tree import ancestors, dotted_name, last_name
 
 
@@ -40,7 +39,7 @@ def missing_names(context: Context, names: set[str]) -> Iterator[MissingName]:
         if guards.is_caught(chain, read.node, "NameError"):
             expected.add(name)
             continue
-        if (chain and type(chain[0]) is Broken) or context.ask(guards.is_looked_up, scope, name):
+        if hasattr(read.node, "guessed") or context.ask(guards.is_looked_up, scope, name):
             continue
         here = guards.on_platform(chain, read.node, unit)
         outside = context.ask(guards.platform_conditions, unit)

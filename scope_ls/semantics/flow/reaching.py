@@ -17,6 +17,8 @@ from scope_ls.semantics.questions import View
 class Reaching(NamedTuple):
     bindings: list[Occurrence]
     may_be_unbound: bool
+    may_fall_back: bool
+    """The variable may be unset here, and then the module or the builtins answer."""
 
 
 def reaching_bindings(module: Module, read: Occurrence) -> Reaching | None:
@@ -42,7 +44,8 @@ def reaching_bindings(module: Module, read: Occurrence) -> Reaching | None:
     answered = module.available if owner.parent else module.starred | module.implicit
     falls_back = owner.type in (s.CLASS, s.MODULE) and name in answered
     bindings = sorted(found.values(), key=lambda binding: binding.span)
-    return Reaching(bindings, may_be_unbound and not falls_back) if steps else None
+    reaching = Reaching(bindings, may_be_unbound and not falls_back, may_be_unbound and falls_back)
+    return reaching if steps else None
 
 
 def _last_bindings(reads: list[Step]) -> list[Step]:

@@ -1,28 +1,39 @@
 """The second flow pass: look for a path that can really be taken to a read of an unbound name.
 
-The search runs backwards from the read and at first ignores all conditions. If the path that it
-finds contradicts itself, it starts again and minds the subject of that contradiction. So
-conditions that have no bearing on the read cost nothing, however many there are.
+The search runs backwards from the read, and minds only the conditions right above it. If the path
+that it finds contradicts itself, it starts again and minds the subject of that contradiction too.
+So conditions that have no bearing on the read never multiply the paths.
 """
 
 import ast
-from collections import deque
-from collections.abc import Iterator
+from typing import NamedTuple
 
 from scope_ls.semantics.flow import graph as g
 from scope_ls.semantics.flow.graph import Graph, Step
-from scope_ls.semantics.flow.states import leaving
 
 Needs = dict[str, int]
 """For each subject, the samples that the rest of the path allows."""
-_State = tuple[Step, int, frozenset[tuple[str, int]]]
 
-_STATES_PER_READ = 30_000
-_STATES_PER_GRAPH = 1_000_000
+_STEPS_PER_READ = 100_000
+_STEPS_PER_GRAPH = 3_000_000
 
 
 class TooComplex(Exception):
     """The search ran out of its budget."""
+
+
+class _Demand(NamedTuple):
+    """What must hold at a step for the read to fail."""
+
+    unbound: int
+    needs: frozenset[tuple[str, int]]
+
+
+class _Region(NamedTuple):
+    """The steps that were reached with one demand, each with the way on towards the read."""
+
+    onward: dict[Step, Step | None]
+    joins: dict[Step, tuple[Step, _Demand]]
 
 
 class Search:
@@ -30,68 +41,82 @@ class Search:
         self.graph = graph
         self.failing: set[ast.AST] = set()
         """The reads that are known to fail, and so to raise."""
-        self._total = _STATES_PER_GRAPH + 10 * len(graph.steps)
+        self._total = _STEPS_PER_GRAPH + 20 * len(graph.steps)
         self._budget = 0
 
     def path_to(self, read: Step, barred: set[int], dead_ends: set[Step]) -> list[Step] | None:
         """A feasible path from the entry on which the read fails, by no barred kind of step."""
-        minded: set[str] = set()
-        self._budget = _STATES_PER_READ + 10 * len(self.graph.steps)
-        while True:
-            for path in self._paths(read, barred, dead_ends, minded):
-                if subject := self._contradiction(path):
-                    minded |= self.graph.copied_with(subject)
-                    break
-                if path[0] is self.graph.entry:
-                    return path
-            else:
-                return None
+        if read.unbound & read.data.variables != read.data.variables:
+            return None
+        self._budget = _STEPS_PER_READ + 20 * len(self.graph.steps)
+        minded = self._nearest_subjects(read)
+        while path := self._path(read, barred, dead_ends, minded):
+            subject = self._contradiction(path)
+            if subject is None:
+                break
+            minded |= self.graph.copied_with(subject)
+        return path
 
-    def _paths(
+    def _nearest_subjects(self, step: Step) -> set[str]:
+        while len(step.before) == 1 and not (step.kind == g.ASSUME and step.data):
+            step = step.before[0]
+        is_test = step.kind == g.ASSUME and step.data
+        return self.graph.copied_with(step.data[0][0]) if is_test else set()
+
+    def _path(
         self, read: Step, barred: set[int], dead_ends: set[Step], minded: set[str]
-    ) -> Iterator[list[Step]]:
-        """The shortest path, after its tail from before any binding, which is quicker to refute."""
-        start: _State = (read, read.data.variables, frozenset())
-        onward: dict[_State, _State | None] = {start: None}
-        queue, offered = deque([start]), False
+    ) -> list[Step] | None:
+        graph = self.graph
+        special = graph.steps_about(minded)
         needs_unbinding = read.data.call and read.data.call.needs_unbinding
-        while queue:
-            state = queue.popleft()
-            step, unbound, needs = state
-            if needs_unbinding and unbound and step is self.graph.entry:
-                continue
-            if step is self.graph.entry or not (offered or step.bound & unbound):
-                offered = True
-                yield _follow(onward, state)
-            self._spend()
-            for before in step.before:
-                if before.kind in barred or before in dead_ends:
-                    continue
-                if leaving(before)[1] & unbound != unbound:
-                    continue
-                if before.kind == g.FAIL and not self._can_fail(before, unbound):
-                    continue
-                earlier = needs
-                if minded and before.kind in (g.ASSUME, g.ASSIGN):
-                    changed = dict(needs)
-                    if self._step_back(before, changed, minded):
+        first = _Demand(read.data.variables, frozenset())
+        regions = {first: _Region({read: None}, {})}
+        starts = [(read, first)]
+        for start, demand in starts:
+            onward, unbound = regions[demand].onward, demand.unbound
+            queue = [start]
+            for step in queue:
+                for before in step.before:
+                    if before.unbound_after & unbound != unbound or before.kind in barred:
                         continue
-                    earlier = frozenset(changed.items())
-                still = unbound & ~before.data.variables if before.kind == g.UNBIND else unbound
-                if (found := (before, still, earlier)) not in onward:
-                    onward[found] = state
-                    queue.append(found)
+                    if before.kind == g.FAIL and not self._can_fail(before, unbound):
+                        continue
+                    if before in special or before.kind == g.UNBIND:
+                        earlier = self._demand_before(before, demand, minded)
+                        if earlier and earlier != demand:
+                            region = regions.setdefault(earlier, _Region({}, {}))
+                            if before not in region.onward:
+                                region.onward[before], region.joins[before] = None, (step, demand)
+                                starts.append((before, earlier))
+                        if earlier != demand:
+                            continue
+                    if before not in onward and before not in dead_ends:
+                        onward[before] = step
+                        queue.append(before)
+            if graph.entry in onward and not (needs_unbinding and unbound):
+                return _follow(regions, graph.entry, demand)
+            self._spend(len(queue) + 10)
+        return None
 
-    def _spend(self) -> None:
-        self._budget -= 1
-        self._total -= 1
+    def _spend(self, steps: int) -> None:
+        self._budget -= steps
+        self._total -= steps
         if self._budget < 0 or self._total < 0:
             raise TooComplex
 
     def _can_fail(self, step: Step, unbound: int) -> bool:
         return bool(step.data.variables & unbound) or step.data.node in self.failing
 
+    def _demand_before(self, step: Step, demand: _Demand, minded: set[str]) -> _Demand | None:
+        if step.kind == g.UNBIND:
+            return _Demand(demand.unbound & ~step.data.variables, demand.needs)
+        needs = dict(demand.needs)
+        if self._step_back(step, needs, minded):
+            return None
+        return _Demand(demand.unbound, frozenset(needs.items()))
+
     def _contradiction(self, path: list[Step]) -> str | None:
+        self._spend(len(path))
         needs: Needs = {}
         for step in reversed(path):
             if step.kind in (g.ASSUME, g.ASSIGN) and (subject := self._step_back(step, needs)):
@@ -124,9 +149,14 @@ class Search:
         return None
 
 
-def _follow(onward: dict[_State, _State | None], state: _State | None) -> list[Step]:
-    path = []
-    while state:
-        path.append(state[0])
-        state = onward[state]
-    return path
+def _follow(regions: dict[_Demand, _Region], step: Step, demand: _Demand) -> list[Step]:
+    path = [step]
+    while True:
+        onward, joins = regions[demand]
+        if step in joins:
+            step, demand = joins[step]
+        elif following := onward[step]:
+            step = following
+        else:
+            return path
+        path.append(step)

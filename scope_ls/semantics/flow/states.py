@@ -20,7 +20,8 @@ def solve(graph: Graph, bound_on_entry: int) -> None:
         for step in order:
             if step in stale:
                 stale.remove(step)
-                bound, unbound = leaving(step)
+                bound, unbound = _leaving(step)
+                step.unbound_after = unbound
                 for successor in step.after:
                     if bound & ~successor.bound or unbound & ~successor.unbound:
                         successor.bound |= bound
@@ -28,7 +29,7 @@ def solve(graph: Graph, bound_on_entry: int) -> None:
                         stale.add(successor)
 
 
-def leaving(step: Step) -> tuple[int, int]:
+def _leaving(step: Step) -> tuple[int, int]:
     """The variables that may be bound, and unbound, after the step."""
     kind, bound, unbound = step.kind, step.bound, step.unbound
     if not g.READ <= kind <= g.UNBIND:

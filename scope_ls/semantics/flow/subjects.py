@@ -67,7 +67,7 @@ class Subjects:
         if kind is ast.NamedExpr:
             return self.of_name(node.target.id)
         if (value := literal(node)) is not UNKNOWN:
-            return hex(value) if type(value) is int else repr(value)
+            return self.define(hex(value) if type(value) is int else repr(value))
         if kind is ast.Attribute:
             base = self.of(node.value)
             return base and self._member(base, f".{node.attr}")
@@ -96,7 +96,8 @@ class Subjects:
             return subject and self.length(subject)
         if type(callee) is ast.Name and callee.id in library.PURE_FUNCTIONS:
             return self._applied(callee.id, node.args)
-        if type(callee) is ast.Attribute and callee.attr in library.PURE_METHODS:
+        is_lookup = last_name(callee) == "get" and node.args and type(literal(node.args[0])) is str
+        if type(callee) is ast.Attribute and (callee.attr in library.PURE_METHODS or is_lookup):
             return self._applied(f".{callee.attr}", [callee.value, *node.args])
         name = dotted_name(callee)
         return self._applied(name, node.args) if name in library.PURE_FUNCTIONS else None

@@ -19,6 +19,7 @@ from scope_ls.semantics.flow.definitions import (
 )
 from scope_ls.semantics.questions import View
 from scope_ls.semantics.scope import Scope
+from scope_ls.syntax.nodes import Broken
 from scope_ls.syntax.tree import ancestors, dotted_name, last_name, own_nodes
 
 _LONGEST_CONSTANT = 64
@@ -104,7 +105,7 @@ class _Endings:
         elif kind is ast.Match and type(node.cases[-1].pattern) is ast.MatchAs:
             branches = [case.body for case in node.cases]
         else:
-            return kind is ast.Raise
+            return kind in (ast.Raise, Broken)
         return all(self._block_ends(scope, branch) for branch in branches)
 
 
