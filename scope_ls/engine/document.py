@@ -26,7 +26,6 @@ class Document:
         self._analysis: Analysis | None = None
         self._tree: EditedTree | None = None
         self._functions: list[Unit] = []
-        self._has_cells = False
         self._pending: Change | None = None
         self._early_updates = 0
         self._analysed = 0
@@ -51,15 +50,12 @@ class Document:
     @property
     def analysis(self) -> Analysis:
         """Brought up to date with the text."""
-        if self._analysis and self._pending:
-            self._follow(self._analysis, self._pending)
-        self._early_updates = 0
-        return self._analysis or self._analyse_afresh()
+        return self._catch_up()
 
     def only_edited(self, since: int) -> Unit | None:
         """The one function whose body holds every change since that revision."""
-        is_current = self.analysis is not None
-        return self._streak[0] if is_current and self._streak and self._streak[1] <= since else None
+        self._catch_up()
+        return self._streak[0] if self._streak and self._streak[1] <= since else None
 
     def unit_at(self, line: int) -> Unit:
         """The function that has this line, from its `def` on, or else the skeleton.
@@ -79,12 +75,17 @@ class Document:
         self.revision += 1
         self._pending = self._pending.then(change) if self._pending else change
 
+    def _catch_up(self) -> Analysis:
+        if self._analysis and self._pending:
+            self._follow(self._analysis, self._pending)
+        self._early_updates = 0
+        return self._analysis or self._analyse_afresh()
+
     def _analyse_afresh(self) -> Analysis:
         tree, reaches = parse(self.source)
         analysis = self._analysis = Analysis(self.source, tree, self.options)
         self._tree = None if reaches is None else EditedTree(analysis.module, reaches)
         self._pending, self._streak, self._analysed = None, None, self.revision
-        self._has_cells = self.source.has_cells
         self._list_functions(analysis)
         return analysis
 
@@ -93,20 +94,17 @@ class Document:
         self._analysis = self._pending = None
         if not (update := self._tree and self._tree.update(change)):
             return
-        unit, had_cells, self._has_cells = update.unit, self._has_cells, self.source.has_cells
-        in_function = unit is not analysis.module.skeleton
-        if in_function:
-            analysis.function_changed(unit)
-        if had_cells != self._has_cells or (update.has_new_statements and not in_function):
+        if update.function:
+            analysis.function_changed(update.function)
+        if update.has_new_skeleton:
             analysis.skeleton_changed()
             self._list_functions(analysis)
-            in_function = False
         if change.growth:
             analysis.lines_moved()
-        if not in_function:
+        if update.has_new_skeleton or not update.function:
             self._streak = None
-        elif not self._streak or self._streak[0] is not unit:
-            self._streak = unit, self._analysed
+        elif not self._streak or self._streak[0] is not update.function:
+            self._streak = update.function, self._analysed
         self._analysis, self._analysed = analysis, self.revision
 
     def _list_functions(self, analysis: Analysis) -> None:

@@ -30,6 +30,12 @@ class Block(NamedTuple):
         """The index of the first statement that is written in the block."""
         return int(bool(self.statements) and _is_header(self.statements[0]))
 
+    @property
+    def is_nested(self) -> bool:
+        """False for an `elif`, which the tree has inside the `if` before it."""
+        is_nested: bool = self.statements[self.start].col_offset != self.owner.col_offset
+        return is_nested
+
     def first_line(self, statement: Any) -> int:
         if not getattr(statement, "decorator_list", None):
             return self.unit.line(statement)
@@ -59,9 +65,10 @@ class Block(NamedTuple):
         return line >= first or not any(self.lines[n].strip() for n in range(line - 1, first - 1))
 
 
-def blocks_around(module: Module, lines: list[str], line: int) -> Iterator[Block]:
+def blocks_around(module: Module, lines: list[str], change: Change) -> Iterator[Block]:
     """From the module's inward. The lines after a statement count as those of its last block."""
     block: Block | None = Block(module.tree.body, None, module.skeleton, lines)
+    line = min(change.first, change.last)
     while block:
         yield block
         statements, unit = block.statements, block.unit
@@ -74,7 +81,7 @@ def blocks_around(module: Module, lines: list[str], line: int) -> Iterator[Block
             owner = unit.node
         block = None
         for inner in reversed(blocks(owner)):
-            if (candidate := Block(inner, owner, unit, lines)).has_begun_by(line):
+            if (candidate := Block(inner, owner, unit, lines)).has_begun_by(change.first):
                 block = candidate
                 break
 
@@ -92,7 +99,7 @@ class Unchanged:
         first, last, growth = self._change
         if first <= line <= last + growth:
             return None
-        growth = growth if line > first else 0
+        growth = growth if line >= first else 0
         if not (statement := self._find(self._block, line - growth)):
             return None
         end, lines = self._block.last_line(statement), self._block.lines
@@ -113,7 +120,9 @@ class Unchanged:
         if block.first_line(statement) == line:
             shares_line = len(found) > 1 and found[1].lineno <= statement.end_lineno
             is_broken = type(statement) is Broken or (inner and _is_header(inner[0][0]))
-            return None if shares_line or is_broken or not block.begins_line(statement) else statement
+            return (
+                None if shares_line or is_broken or not block.begins_line(statement) else statement
+            )
         if isinstance(statement, FunctionNode) and not self.has_function_bodies:
             return None
         for statements in inner:

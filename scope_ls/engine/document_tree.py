@@ -23,16 +23,17 @@ from scope_ls.syntax.layout import (
     word_at,
 )
 from scope_ls.syntax.nodes import FunctionNode
-from scope_ls.syntax.recovery import Builder, block_end
+from scope_ls.syntax.recovery import Builder
 from scope_ls.syntax.shifting import shift
-from scope_ls.syntax.source import Change
-from scope_ls.syntax.tree import blocks
+from scope_ls.syntax.source import CELL_MARKER, Change
+from scope_ls.syntax.tree import block_end, blocks
 
 
 class Update(NamedTuple):
-    unit: Unit
-    has_new_statements: bool
-    """False if only comments and blank lines between statements changed."""
+    function: Unit | None
+    """The one that holds the change."""
+    has_new_skeleton: bool
+    """Its statements or its cells changed, and not only their lines."""
 
 
 class _Rebuilt(NamedTuple):
@@ -51,18 +52,24 @@ class EditedTree:
         """Follow a change of the source. None if the whole text must be parsed again."""
         lines = self._module.source.lines
         changed = lines[change.first - 1 : change.last + change.growth]
-        if "\0" in "".join(changed):
+        # A byte order mark is legal on the first line alone.
+        moves_mark = change.first == 1 and "\ufeff" in lines[0][:1] + self._old_lines[0][:1]
+        if (moves_mark and change.growth) or "\0" in "".join(changed):
             return None
         reached = self._widened(change)
-        path = list(blocks_around(self._module, self._old_lines, reached.first))
+        path = list(blocks_around(self._module, self._old_lines, reached))
         while not (rebuilt := self._rebuild(path, reached)):
             path.pop()
         if rebuilt.builder.unsure:
             return None
+        gone = self._old_lines[change.first - 1 : change.last]
         self._old_lines[change.first - 1 : change.last] = changed
         self._commit(path, reached, rebuilt)
-        replaced = rebuilt.replaced
-        return Update(path[-1].unit, bool(rebuilt.statements) or replaced.start < replaced.stop)
+        has_new_cells = any(map(CELL_MARKER.match, gone + changed))
+        if path[-1].unit is not self._module.skeleton:
+            return Update(path[-1].unit, has_new_cells)
+        is_spliced = bool(rebuilt.statements) or rebuilt.replaced.start < rebuilt.replaced.stop
+        return Update(None, has_new_cells or is_spliced)
 
     def _widened(self, change: Change) -> Change:
         """Take in the broken text above that looked at the changed lines."""
@@ -81,17 +88,16 @@ class EditedTree:
             return None
         start, line = restart
         unchanged = Unchanged(block, change, _changed_through(block, change))
-        builder = Builder(lines, line, block.unit.offset, unchanged)
-        builder.depth = sum(map(_is_indented, path[1:])) if len(path) > 20 else len(path) - 1
+        depth = sum(outer.is_nested for outer in path[1:])
+        builder = Builder(lines, line, block.unit.offset, depth, unchanged)
         statements: list[ast.stmt] = []
-        while (stop := _rejoined(block, change, builder.line)) is None:
-            if builder.indent.width < indent.width:
-                if builder.line != end:
-                    return None
-                stop = len(block.statements)
-                break
+        while builder.indent.width >= indent.width:
+            stop = _rejoined(block, change, builder.line) if builder.indent == indent else None
+            if stop is not None:
+                return _Rebuilt(slice(start, stop), statements, builder)
             statements += builder.step(indent, indent.width - 1)
-        return _Rebuilt(slice(start, stop), statements, builder)
+        rest = slice(start, len(block.statements))
+        return _Rebuilt(rest, statements, builder) if builder.line == end else None
 
     def _commit(self, path: list[Block], change: Change, rebuilt: _Rebuilt) -> None:
         block, module = path[-1], self._module
@@ -155,7 +161,11 @@ def _restart(
         if code != end and found.width < indent.width:
             return None
         is_new = code == end or (found == indent and word_at(lines, code) not in CLAUSES)
-        if is_new and above < line and not (is_joined(lines, line) or may_open_string(lines, above)):
+        if (
+            is_new
+            and above < line
+            and not (is_joined(lines, line) or may_open_string(lines, above))
+        ):
             return index, line
         index -= 1
         line = block.first_line(statements[index])

@@ -3,7 +3,7 @@
 import ast
 from typing import Any
 
-from scope_ls.syntax.fragments import parse_fragment, without_mark
+from scope_ls.syntax.fragments import NOT_FIRST, parse_fragment, without_mark
 from scope_ls.syntax.layout import CLAUSES, indent_at, may_open_string, next_code, word_at
 from scope_ls.syntax.nodes import Fault
 from scope_ls.syntax.scanning import OPENERS
@@ -33,12 +33,11 @@ def parse_run(lines: list[str], first: int, last: int, origin: int) -> list[ast.
     """The statements, with lines that count from `origin`, or else the line of the first fault."""
     text = "\n".join(lines[first - 1 : last])
     is_indented = indent_at(lines, first).width > 0
-    tree: Any = parse_fragment(
-        f"if 1:\n{text}" if is_indented else without_mark(text) if first == 1 else text
-    )
-    distance = first - 1 - is_indented
+    before = "if 1:\n" if is_indented else NOT_FIRST
+    tree: Any = parse_fragment(before + (without_mark(text) if first == 1 else text))
+    distance = first - 2
     if isinstance(tree, Fault):
         return min(max(tree.span.line + distance, first), last)
-    statements: list[ast.stmt] = tree.body[0].body if is_indented else tree.body
+    statements: list[ast.stmt] = tree.body[0].body if is_indented else tree.body[1:]
     move(statements, distance - origin)
     return statements

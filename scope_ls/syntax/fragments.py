@@ -9,6 +9,8 @@ from scope_ls.syntax.nodes import Fault
 from scope_ls.syntax.source import Span
 
 TOO_DEEP = "too deeply nested for Python to compile"
+NOT_FIRST = "0\n"
+"""From 3.14 the parser judges a `__future__` import that comes first. That is a rule's job."""
 
 # Up to 3.11, the recursion limit is also all that guards the C stack.
 _LIMIT_GUARDS_C = sys.version_info < (3, 12)

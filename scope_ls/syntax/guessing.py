@@ -26,11 +26,15 @@ class Guess:
         self.binds: list[ast.Name] = []
         self.declarations: list[ast.stmt] = []
 
-    def add(self, tokens: list[Token], keyword: str = "") -> None:
-        """`keyword` is that of the header which the tokens are taken for, if any."""
-        if tokens and (keyword or tokens[0].text in HEADERS or tokens[0].text == "async"):
+    def add(self, tokens: list[Token], is_header: bool = False) -> None:
+        first = tokens[0].text if tokens else ""
+        if first in HEADERS or first == "async":
             header, tokens = split_header(tokens)
-            self._names(header, _captures(header) if keyword == "case" else set())
+            self._names(header, set())
+        elif is_header or (first in ("case", "match") and tokens[-1].text == ":"):
+            header, tokens = split_header(tokens)
+            header = header[first in ("case", "match") :]
+            self._names(header, _captures(header) if first == "case" else set())
         for statement in _split(tokens, ";"):
             texts = [token.text for token in statement]
             if texts[0] in ("global", "nonlocal"):
@@ -69,7 +73,8 @@ class Guess:
         if names := [token for token in tokens if token.is_name]:
             kind = ast.Global if tokens[0].text == "global" else ast.Nonlocal
             node = kind([spelling(name) for name in names])
-            self.declarations.append(self.place(node, tokens[0], names[-1]))
+            vars(node)["guessed"] = True
+            self.declarations.append(node)
 
     def _names(self, tokens: list[Token], targets: set[Token]) -> None:
         targets |= _bound_in_passing(tokens) | set(_loop_targets(tokens, 0))
@@ -156,7 +161,9 @@ def _targets(tokens: list[Token]) -> set[Token]:
     # A line that ends in a comma is more likely a stray argument.
     if tokens[-1].text == "," and not tokens[-1].depth:
         return set()
-    end = 0
+    # Of two operands side by side, the first may have lost its `=`, unless it is Python 2's.
+    is_beside = len(tokens) > 1 and (tokens[1].is_name or tokens[1].text[0] in "0123456789'\"")
+    end = int(is_beside and tokens[0].text not in ("print", "exec"))
     for index, token in enumerate(tokens):
         if token.depth:
             continue

@@ -20,8 +20,20 @@ from scope_ls.syntax.scanning import OPENERS, Scanner, Token
 
 HEADERS = CLAUSES | DEFINITIONS | {"if", "for", "while", "try", "with"}
 
+_WITH_BLOCK = HEADERS | {"match", "case"}
 _NEVER_IN_BRACKETS = (HEADERS - {"if", "else", "for"}) | frozenset(
-    {"assert", "break", "continue", "del", "global", "import", "nonlocal", "pass", "raise", "return"}
+    {
+        "assert",
+        "break",
+        "continue",
+        "del",
+        "global",
+        "import",
+        "nonlocal",
+        "pass",
+        "raise",
+        "return",
+    }
 )
 _JOINS_ON = {*OPENERS, "and", "or", "in", "is", "not", "+", "-", "*", "/", "|", "&", "%", ".", "="}
 # Without a bound, each of many unclosed lines would look through all the others.
@@ -54,14 +66,23 @@ class LogicalLine(NamedTuple):
 def read_line(lines: list[str], first: int, stop: int) -> LogicalLine:
     """The logical line that starts here, and ends at `stop` at the latest."""
     scanner, width, openings = Scanner(), indent_at(lines, first).width, 0
+    # If it is never closed, it ends with the lines that hang from it, going by their indentation.
+    last, hangs = first, True
     for number in range(first, stop + 1):
         text, depth = lines[number - 1], len(scanner.stack)
-        if number > first and scanner.is_in_code and _cannot_continue(scanner, text):
-            break
+        if number > first and scanner.is_in_code:
+            if _cannot_continue(scanner, text):
+                break
+            if is_code(text):
+                hangs &= indent_at(lines, number).width + (first_word(text) in OPENERS) > width
+        if hangs and (is_code(text) or not scanner.is_in_code):
+            last = number
         scanner.read(text, number)
         if scanner.closed_string and _is_runaway(lines, number, *scanner.closed_string):
             line = _cut(scanner, first, scanner.closed_string[0], next_code(lines, number + 1))
             return line._replace(in_string=True)
+        if scanner.has_dropped_string and not hangs:
+            break
         if not scanner.is_open:
             return LogicalLine(first, number, scanner.tokens, number)
         if len(scanner.stack) > depth and indent_at(lines, number).width <= width:
@@ -72,35 +93,35 @@ def read_line(lines: list[str], first: int, stop: int) -> LogicalLine:
             break
     if scanner.string_line:
         return _cut(scanner, first, scanner.string_line, number)._replace(in_string=True)
-    if not scanner.stack:
-        return _cut(scanner, first, max(first, number - 1), number)
     line = _cut(scanner, first, first, number)
     if line.keyword in HEADERS or (line.ends_in_colon and line.keyword in ("match", "case")):
         return line
-    return _cut(scanner, first, _hanging_end(lines, first, number), number)
+    return _cut(scanner, first, last, number)
 
 
 def with_continuations(lines: list[str], header: LogicalLine) -> LogicalLine:
-    """Add to a broken header the lines that look more like the rest of it than like its body."""
-    scanner, width, last = Scanner(), indent_at(lines, header.first).width, header.last
-    for number in range(header.first, last + 1):
+    """Add to a broken header the lines that look more like the rest of it than like its block."""
+    if header.ends_in_colon:
+        return header
+    scanner, width = Scanner(), indent_at(lines, header.first).width
+    for number in range(header.first, header.last + 1):
         scanner.read(lines[number - 1], number)
-    size = len(scanner.tokens)
-    while (number := next_code(lines, last + 1)) <= len(lines) and scanner.is_in_code:
-        word, previous = word_at(lines, number), scanner.tokens[-1]
-        deeper = indent_at(lines, number).width > width
-        if previous.text == ":" or word in _NEVER_IN_BRACKETS or not (deeper or word in OPENERS):
+    last, is_unbroken = header.last, True
+    while (number := next_code(lines, number + 1)) <= len(lines):
+        word, depth = word_at(lines, number), len(scanner.stack)
+        is_deeper = indent_at(lines, number).width > width
+        if word in _NEVER_IN_BRACKETS or not (is_deeper or word in OPENERS):
             break
-        depth = len(scanner.stack)
         scanner.read(lines[number - 1], number)
         ending = scanner.tokens[-1].text
-        closes = len(scanner.stack) < depth or (ending == ":" and word not in HEADERS)
-        is_listed = previous.text in ("(", ",") and word_at(lines, next_code(lines, number + 1))
-        if not (closes or ending == "," or word in _JOINS_ON or is_listed in OPENERS):
+        closes = len(scanner.stack) < depth or (ending == ":" and word not in _WITH_BLOCK)
+        is_unbroken &= closes or ending == "," or word in _JOINS_ON
+        # A bracket under the keyword ends a header, whatever came between.
+        if is_unbroken or not is_deeper:
+            last = number
+        if ending == ":" or not is_deeper:
             break
-        last, size = number, len(scanner.tokens)
-    reach = max(header.reach, next_code(lines, number + 1))
-    return LogicalLine(header.first, last, scanner.tokens[:size], reach)
+    return _cut(scanner, header.first, last, max(header.reach, number))
 
 
 def swallowed_end(lines: list[str], line: LogicalLine) -> int:
@@ -124,19 +145,6 @@ def _cannot_continue(scanner: Scanner, text: str) -> bool:
         return first_word(text) in _NEVER_IN_BRACKETS
     follows_async = bool(scanner.tokens) and scanner.tokens[-1].text == "async"
     return first_word(text) in DEFINITIONS and not follows_async
-
-
-def _hanging_end(lines: list[str], first: int, stop: int) -> int:
-    """The last of the lines that hang from an unclosed one, going by their indentation."""
-    width, last = indent_at(lines, first).width, first
-    for number in range(first + 1, stop + 1):
-        if is_code(lines[number - 1]):
-            word = word_at(lines, number)
-            hangs = indent_at(lines, number).width + (word in OPENERS) > width
-            if not hangs or word in _NEVER_IN_BRACKETS:
-                break
-            last = number
-    return last
 
 
 def _is_runaway(lines: list[str], number: int, opened: int, end: int) -> bool:

@@ -3,7 +3,7 @@
 import ast
 from typing import NamedTuple
 
-from scope_ls.syntax.fragments import parse_fragment, without_mark
+from scope_ls.syntax.fragments import NOT_FIRST, parse_fragment, without_mark
 from scope_ls.syntax.nodes import Arrow, BreakLevels, Broken, Fault
 from scope_ls.syntax.source import Source, Span
 
@@ -11,7 +11,7 @@ from scope_ls.syntax.source import Source, Span
 class Parsed(NamedTuple):
     tree: ast.Module
     reaches: dict[int, int] | None
-    """See `Builder.reaches`. None if the text can only be judged as a whole."""
+    """See `Cursor.reaches`. None if the text can only be judged as a whole."""
 
 
 def parse_module(source: Source, target: tuple[int, int] | None = None) -> ast.Module:
@@ -35,10 +35,12 @@ def _recover(source: Source, fault: Fault) -> Parsed:
     from scope_ls.syntax.layout import FLUSH
     from scope_ls.syntax.recovery import Builder
 
-    builder = Builder(source.lines, 1)
+    builder = Builder(source.lines)
     tree = ast.Module(builder.block(FLUSH, -1), [])
     if builder.reaches or (not builder.unsure and any(map(_is_foreign, ast.walk(tree)))):
         return Parsed(tree, None if builder.unsure else builder.reaches)
+    if not isinstance(parse_fragment(NOT_FIRST + without_mark(source.text)), Fault):
+        return Parsed(tree, None if builder.unsure else {})
     # No one line is at fault, as when there are too many branches.
     line = min(fault.span.line or builder.unsure or 1, len(source.lines))
     span = Span(line, 0, line, len(source.line(line)))

@@ -83,6 +83,6 @@ def _arrow_heads(tokens: list[Token]) -> Iterator[tuple[Token, Token, Token]]:
             last = tokens[index - 1]
             start = opened.get(last.depth, 0) if last.text == ")" else index - 1
             is_head = (last.is_name or tokens[start].text == "(") and start > 0
+            is_head = is_head and tokens[start].line == token.line
             if is_head and tokens[start - 1].text in _BEFORE_ARROW:
-                if tokens[start].line == token.line:
-                    yield tokens[start], last, token
+                yield tokens[start], last, token

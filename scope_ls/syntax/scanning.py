@@ -45,13 +45,22 @@ def _events_in(frame: str) -> re.Pattern[str]:
 class Scanner:
     """Takes one physical line at a time."""
 
-    __slots__ = ("closed_string", "is_joined", "stack", "string_line", "tokens")
+    __slots__ = (
+        "closed_string",
+        "has_dropped_string",
+        "is_joined",
+        "stack",
+        "string_line",
+        "tokens",
+    )
 
     def __init__(self) -> None:
         self.tokens: list[Token] = []
         self.stack: list[str] = []
         self.is_joined = False
         """The last line ended in a backslash."""
+        self.has_dropped_string = False
+        """A string in single quotes was still open at the end of a line."""
         self.string_line = 0
         """Where the outermost triple-quoted string that is still open began."""
         self.closed_string: tuple[int, int] | None = None
@@ -137,6 +146,7 @@ class Scanner:
         stack = self.stack
         innermost = next(frame for frame in reversed(stack) if frame[-1] in "'\"")
         if innermost in _SHORT_QUOTES:
+            self.has_dropped_string = True
             del stack[next(i for i, frame in enumerate(stack) if frame in _SHORT_QUOTES) :]
             if not self._is_in_long_string():
                 self.string_line = 0

@@ -14,7 +14,7 @@ last_line = attrgetter("end_lineno")
 
 def move(roots: Iterable[ast.AST], lines: int) -> None:
     """Move whole trees."""
-    for node in _placed_nodes(roots, ()) if lines else ():
+    for node in _placed_nodes(roots, is_shallow=False) if lines else ():
         node.lineno += lines
         node.end_lineno += lines
 
@@ -51,24 +51,26 @@ def shift(
                 shift(inner, after, lines, function_moved)
 
 
-def _own(statement: ast.stmt, is_closed: bool) -> tuple[list[Any], list[Any], bool]:
+def _own(statement: Any, is_closed: bool) -> tuple[list[Any], list[Any], bool]:
     """A statement's nodes outside its blocks, kept flat so that the next shift needs no walk."""
-    nodes = _placed_nodes([statement], (ast.stmt, ast.arg) if is_closed else (ast.stmt,))
-    strings = [n for n in nodes if type(n) is ast.Constant and type(n.value) is str]
+    nodes = _placed_nodes([statement], is_shallow=True)[1:]
+    if is_closed:
+        parameters = {*ast.iter_child_nodes(statement.args)}
+        nodes = [node for node in nodes if type(node) is not ast.arg or node not in parameters]
+    strings = [node for node in nodes if type(node) is ast.Constant and type(node.value) is str]
     own = vars(statement)["own"] = nodes, strings, not is_closed and bool(blocks(statement))
     return own
 
 
-def _placed_nodes(roots: Iterable[ast.AST], left_out: tuple[type, ...]) -> list[Any]:
-    """The nodes that have a position. With types to leave out, only those of one statement."""
+def _placed_nodes(roots: Iterable[ast.AST], is_shallow: bool) -> list[Any]:
+    """The nodes that have a position. A shallow walk enters no block and no quoted annotation."""
     nodes: list[Any] = list(roots)
     for node in nodes:
         fields = vars(node)
-        for name in node._fields if left_out else fields:
-            value = fields.get(name)
+        for value in map(fields.get, node._fields) if is_shallow else fields.values():
             if type(value) is list:
-                if not (left_out and value and isinstance(value[0], ast.stmt)):
+                if value and not (is_shallow and isinstance(value[0], ast.stmt)):
                     nodes += [item for item in value if isinstance(item, ast.AST)]
             elif isinstance(value, ast.AST):
                 nodes.append(value)
-    return [node for node in nodes if hasattr(node, "lineno") and not isinstance(node, left_out)]
+    return [node for node in nodes if "lineno" in vars(node)]

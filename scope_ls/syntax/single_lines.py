@@ -3,7 +3,7 @@
 import ast
 from typing import Any
 
-from scope_ls.syntax.fragments import parse_fragment, without_mark
+from scope_ls.syntax.fragments import NOT_FIRST, parse_fragment, without_mark
 from scope_ls.syntax.layout import margin
 from scope_ls.syntax.logical_lines import LogicalLine
 from scope_ls.syntax.nodes import Fault
@@ -15,6 +15,7 @@ SIMPLE = ""
 
 # What the parser must see before and after a line of each kind.
 _BEFORE = {
+    SIMPLE: NOT_FIRST,
     "elif": "if 0:0\n",
     "else": "if 0:0\n",
     "except": "try:0\n",
@@ -62,7 +63,7 @@ def missing_block_message(lines: list[str], line: LogicalLine, kind: str) -> str
 def extract(tree: Any, kind: str) -> Any:
     """The node that a line stands for. Where there is none, a `Module` holds its statements."""
     if kind == SIMPLE:
-        return tree
+        return ast.Module(tree.body[1:], [])
     statement = tree.body[0]
     if kind in ("else", "finally"):
         return ast.Module(statement.orelse or statement.finalbody, [])
@@ -88,7 +89,9 @@ def _texts(lines: list[str], line: LogicalLine, kind: str) -> dict[int, str]:
 
 def _parse(texts: dict[int, str], kind: str, after: str) -> ast.Module | Fault:
     text = "\n".join(texts.values())
-    return parse_fragment(_BEFORE.get(kind, "") + (without_mark(text) if 1 in texts else text) + after)
+    return parse_fragment(
+        _BEFORE.get(kind, "") + (without_mark(text) if 1 in texts else text) + after
+    )
 
 
 def _within(fault: Fault, lines: list[str], line: LogicalLine) -> Fault:

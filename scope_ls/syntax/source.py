@@ -5,9 +5,11 @@ from bisect import bisect_left, bisect_right
 from itertools import chain
 from typing import NamedTuple
 
+_CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
 _LINE_END = re.compile(r"(\r\n?|\n)")
 # The `#` comes before the test for the start of a line, so that the search skips to each `#`.
-_CELL_MARKER = re.compile(r"#(?<![^\n]#) ?%%")
+CELL_MARKER = re.compile(r"#(?<![^\n]#) ?%%")
+_CELL_START = re.compile(r"^(?:pass )?# ?%%", re.MULTILINE)
 
 
 class Span(NamedTuple):
@@ -20,7 +22,10 @@ class Span(NamedTuple):
 
 
 class Change(NamedTuple):
-    """The lines from `first` to `last` gave way to those from `first` to `last + growth`."""
+    """The lines from `first` to `last` gave way to those from `first` to `last + growth`.
+
+    Either range may be empty: it then ends on the line before `first`.
+    """
 
     first: int
     last: int
@@ -78,7 +83,12 @@ class Source:
     @property
     def has_cells(self) -> bool:
         """Whether `# %%` lines cut the script into cells."""
-        return bool(self.lines_matching(_CELL_MARKER))
+        return bool(self.lines_matching(CELL_MARKER))
+
+    @property
+    def cell_starts(self) -> list[int]:
+        """Those lines, and the `pass # %%` lines between the cells of a notebook's text."""
+        return self.lines_matching(_CELL_START)
 
     def line(self, number: int) -> str:
         lines = self.lines
@@ -89,8 +99,7 @@ class Source:
         text = self.line(line)
         if text.isascii():
             return min(byte_offset, len(text))
-        # The parser is given the same three bytes for a lone surrogate.
-        return sum(byte & 0xC0 != 0x80 for byte in utf8(text)[:byte_offset])
+        return len(utf8(text)[:byte_offset].translate(None, _CONTINUATION_BYTES))
 
     def slice(self, span: Span) -> str:
         lines = self.lines[span.line - 1 : span.end_line]
@@ -127,15 +136,9 @@ class Source:
 
     def replace(self, text: str) -> Change | None:
         """Take a whole new text, and find the lines that differ."""
-        old, new = self.lines, split_lines(text)
+        count, lines = len(self.lines), split_lines(text)
         self._text, self._ends = text, []
-        if old == new:
-            return None
-        shared = min(len(old), len(new)) - 1
-        before = next((index for index in range(shared) if old[index] != new[index]), shared)
-        shared -= before
-        after = next((index for index in range(shared) if old[~index] != new[~index]), shared)
-        return self._set_lines(before + 1, len(old) - after, new[before : len(new) - after])
+        return self._set_lines(1, count, lines) if lines != self.lines else None
 
     def _line_ends(self) -> list[str]:
         if not self._ends:
@@ -161,8 +164,11 @@ class Source:
         return self._set_lines(first, last, parts[::2])
 
     def _set_lines(self, first: int, last: int, lines: list[str]) -> Change:
-        self.lines[first - 1 : last] = lines
-        growth = len(lines) - (last - first + 1)
+        old = self.lines[first - 1 : last]
+        same = _shared_start(old, lines)
+        same_after = _shared_start(old[same:][::-1], lines[same:][::-1])
+        first, last, growth = first + same, last - same_after, len(lines) - len(old)
+        lines = self.lines[first - 1 : last] = lines[same : len(lines) - same_after]
         for pattern, numbers in self._matches.items():
             start, stop = bisect_left(numbers, first), bisect_right(numbers, last)
             if growth:
@@ -171,6 +177,11 @@ class Source:
         return Change(first, last, growth)
 
 
+def _shared_start(old: list[str], new: list[str]) -> int:
+    count = min(len(old), len(new))
+    return next((index for index in range(count) if old[index] != new[index]), count)
+
+
 def utf8(text: str) -> bytes:
-    """An editor may send half of a surrogate pair."""
+    """An editor may send half of a surrogate pair. It takes three bytes, as it does in the tree."""
     return text.encode(errors="surrogatepass")

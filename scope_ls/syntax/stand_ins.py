@@ -1,6 +1,8 @@
 """The nodes that take the place of text which does not parse."""
 
 import ast
+import re
+from collections.abc import Iterator
 from typing import Any
 
 from scope_ls.syntax.fragments import parse_fragment
@@ -15,6 +17,7 @@ from scope_ls.syntax.source import utf8
 
 OPENING = HEADERS - CLAUSES
 
+_PARAMETER = re.compile(r"(?:^|,|\(\()[\s*]*(\w+)\s*(?:(?=[,:=)])|$)")
 # A call stands for the unknown expression: nothing can be concluded about its value.
 _TEMPLATES = {
     "if": "if ...():0",
@@ -60,10 +63,10 @@ class StandIns:
         start = _keyword_index(tokens)
         node = self._template("async" if kind == "def" and start else kind, line.first)
         if kind in DEFINITIONS:
-            tokens = self._sign(node, tokens[start:], guess)
-        elif kind in ("case", "match") or line.keyword not in HEADERS:
-            tokens = [tokens[0]._replace(text=kind if kind in HEADERS else "if"), *tokens[1:]]
-        guess.add(tokens, kind)
+            tokens = self._sign(node, line, guess)
+        elif kind != "if" and line.keyword not in HEADERS:
+            tokens = [tokens[0]._replace(text=kind), *tokens[1:]]  # it may be misspelt
+        guess.add(tokens, is_header=True)
         self.mark(node, self.broken(line.first, line.last, fault, guess))
         return node
 
@@ -71,7 +74,7 @@ class StandIns:
         broken.is_header = True
         body_of(header).append(self.case(broken) if type(header) is ast.Match else broken)
 
-    def case(self, broken: Broken) -> Any:
+    def case(self, broken: Any) -> Any:
         """Only cases can stand in a `match` statement."""
         case = self._template("case", broken.lineno + self.origin)
         self.mark(case, broken)
@@ -87,21 +90,32 @@ class StandIns:
                 vars(node).update(place)
         return header
 
-    def _sign(self, node: Any, tokens: list[Token], guess: Guess) -> list[Token]:
+    def _sign(self, node: Any, line: LogicalLine, guess: Guess) -> list[Token]:
         """Give a definition its name and its parameters. Returns the tokens that are left."""
+        tokens = line.tokens[_keyword_index(line.tokens) :]
         named = len(tokens) > 1 and tokens[1].is_name
         node.name = spelling(tokens[named]) if tokens[named].text.isidentifier() else "_"
         tokens = tokens[named + 1 :]
         generic = _type_parameters(tokens)
-        own = _parameters(tokens) if type(node) is not ast.ClassDef else []
-        if own:
+        own = []
+        if type(node) is not ast.ClassDef:
+            own = _parameters(tokens)
+            if tokens and (tokens[-1].depth or tokens[-1].text[0] in "'\""):
+                own += self._hidden_parameters(line)
             node.args = guess.parameters(own)
             move([node.args], -self.origin)
         if generic and (type_variable := getattr(ast, "TypeVar", None)):
             node.type_params = [guess.place(type_variable(spelling(t)), t) for t in generic]
             move(node.type_params, -self.origin)
-        taken = {*generic, *own}
-        return [token for token in tokens if token not in taken]
+        taken = {(token.line, token.column) for token in (*generic, *own)}
+        return [token for token in tokens if (token.line, token.column) not in taken]
+
+    def _hidden_parameters(self, line: LogicalLine) -> Iterator[Token]:
+        """A bracket or a quote that is left open hides those after it from the scanner."""
+        for number in range(line.first, line.last + 1):
+            for match in _PARAMETER.finditer(self.lines[number - 1].partition("#")[0]):
+                if (token := Token(match[1], number, match.start(1), 1)).is_name:
+                    yield token
 
 
 def intended_keyword(line: LogicalLine, first_in_block: str) -> str:

@@ -1,8 +1,8 @@
 """Text that Python cannot parse.
 
 The message is that of the parser of the Python that runs scope-ls. A function gets one such
-finding, as does each stretch of code between two functions. The line at fault is set aside, and
-the rest of the file is still checked.
+finding, as does each stretch of code between two functions or cells. The line at fault is set
+aside, and the rest of the file is still checked.
 
 ## Example
 
@@ -19,37 +19,36 @@ def area(width, height):
 ```
 """
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 
 from scope_ls.rules.base import Rule
 from scope_ls.rules.findings import ERROR, Finding
 from scope_ls.semantics.questions import Context, View
 from scope_ls.semantics.unit import Site, Unit
-from scope_ls.syntax.nodes import Broken, Fault
+from scope_ls.syntax.nodes import Broken
 from scope_ls.syntax.tree import start_of
 
 RULE = Rule(__name__, __doc__, ERROR, "SyntaxError")
 
 
 @RULE.on(Broken)
-def _check(site: Site, context: Context) -> Iterator[Finding]:
+def check(site: Site, context: Context) -> Iterator[Finding]:
     if site.node in context.ask(_first_faults, context.unit):
-        fault = _fault(site.node, context.unit)
+        fault = site.node.fault.moved(context.unit.line(site.node))
         yield RULE.finding(fault.span, fault.message)
-
-
-def _fault(node: Broken, unit: Unit) -> Fault:
-    return node.fault.moved(unit.line(node))
 
 
 def _first_faults(view: View, unit: Unit) -> frozenset[Broken]:
     """Those to report: a later one in the same stretch is often an effect of the first."""
     module = view.module
-    starts = sorted(node.lineno for node in module.functions) if unit is module.skeleton else []
-    nodes = [site.node for site in unit.sites if type(site.node) is Broken]
-    first: dict[int, Broken] = {}
-    for node in sorted(nodes, key=start_of):
-        if not (first and node.fault.is_knock_on):
-            first.setdefault(bisect_right(starts, node.lineno - 1), node)
-    return frozenset(first.values())
+    nodes = sorted((site.node for site in unit.sites if type(site.node) is Broken), key=start_of)
+    if unit is not module.skeleton or len(nodes) == 1:
+        return frozenset(nodes[:1])
+    functions, cells = sorted(node.lineno for node in module.functions), module.source.cell_starts
+    first: dict[int, dict[int, Broken]] = {}
+    for node in nodes:
+        in_cell = first.setdefault(bisect_right(cells, node.lineno), {})
+        if not (in_cell and node.fault.is_knock_on):
+            in_cell.setdefault(bisect_left(functions, node.lineno), node)
+    return frozenset(node for in_cell in first.values() for node in in_cell.values())
