@@ -36,8 +36,8 @@ _BINDERS = {
     s.CLASS_DEF: "`class`",
     s.PARAMETER: "a parameter",
     s.FOR_TARGET: "`for`",
-    s.WITH_TARGET: "`with … as`",
-    s.EXCEPT_TARGET: "`except … as`",
+    s.WITH_TARGET: "`with`",
+    s.EXCEPT_TARGET: "`except`",
     s.MATCH_CAPTURE: "a `case` pattern",
     s.TYPE_PARAMETER: "a type parameter",
     s.ALIAS_DEF: "`type`",
@@ -117,7 +117,7 @@ def _route(document: Document, occurrence: Occurrence, kind: str) -> Iterator[st
     """How a use gets to its owner, where that is not the plain way."""
     name, _, _, here = occurrence
     owner = occurrence.owner
-    mentions = index_of(document, here.unit).by_name[name]
+    mentions = index_of(document, here.unit).named(name)
     declarations = {
         each.occurrence.scope: each for each in mentions if each.occurrence.role & DECLARES
     }

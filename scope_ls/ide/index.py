@@ -2,9 +2,8 @@
 
 import unicodedata
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable
 from functools import cached_property
-from operator import itemgetter
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -43,29 +42,26 @@ class UnitIndex:
     def __init__(self, unit: Unit) -> None:
         self.unit = unit
         self.scopes = unit.scopes
+        self._named: dict[str, list[Mention]] = {}
 
     @cached_property
     def mentions(self) -> list[Mention]:
         """In the order of the text."""
-        return list(dict(sorted(self._placed(), key=itemgetter(0))).values())
-
-    def _placed(self) -> Iterator[tuple[Span, Mention]]:
-        unit = self.unit
-        for scope in self.scopes:
-            for occurrence in occurrences(scope):
-                span = line, column, end_line, end_column = occurrence.span
-                text = unit.source.line(line)[column:end_column]
-                # A name in a string annotation may be split or escaped, and have no one place.
-                if line == end_line and (text == occurrence.name or _spells(text, occurrence)):
-                    down = line - unit.line(occurrence.node)
-                    yield span, Mention(occurrence, down, column, end_column)
+        return _placed(each for scope in self.scopes for each in occurrences(scope))
 
     @cached_property
-    def by_name(self) -> dict[str, list[Mention]]:
-        named: dict[str, list[Mention]] = {}
-        for mention in self.mentions:
-            named.setdefault(mention.occurrence.name, []).append(mention)
+    def by_name(self) -> dict[str, list[Occurrence]]:
+        named: dict[str, list[Occurrence]] = {}
+        for scope in self.scopes:
+            for occurrence in occurrences(scope):
+                named.setdefault(occurrence.name, []).append(occurrence)
         return named
+
+    def named(self, name: str) -> list[Mention]:
+        """Only these are given a place, which is most of the cost."""
+        if name not in self._named:
+            self._named[name] = _placed(self.by_name.get(name, ()))
+        return self._named[name]
 
     @cached_property
     def captures(self) -> dict[Scope, set[str]]:
@@ -76,6 +72,19 @@ class UnitIndex:
         mentions = self.mentions
         start = bisect_left(mentions, first_line, key=_line_of)
         return mentions[start : bisect_right(mentions, last_line, start, key=_line_of)]
+
+
+def _placed(found: Iterable[Occurrence]) -> list[Mention]:
+    mentions = {}
+    for occurrence in found:
+        unit = occurrence.scope.unit
+        span = line, column, end_line, end_column = occurrence.span
+        text = unit.source.line(line)[column:end_column]
+        # A name in a string annotation may be split or escaped, and have no one place.
+        if line == end_line and (text == occurrence.name or _spells(text, occurrence)):
+            down = line - unit.line(occurrence.node)
+            mentions[span] = Mention(occurrence, down, column, end_column)
+    return [mentions[span] for span in sorted(mentions)]
 
 
 def _line_of(mention: Mention) -> int:

@@ -162,7 +162,8 @@ class Tokens:
         index = index_of(document, unit)
         tokens = sorted(header + self._tokens(document, index.mentions, unit.line(unit.node)))
         last_line = tokens[-1][0] if tokens else 0
-        names, effects = frozenset(index.by_name), _effects(document.analysis.module, unit)
+        names = frozenset(mention.occurrence.name for mention in index.mentions)
+        effects = _effects(document.analysis.module, unit)
         return _Run(_encode(tokens), last_line, unit.scopes, header, names, effects)
 
     def _tokens(self, document: Document, mentions: Iterable[Mention], origin: int) -> list[Token]:
@@ -209,8 +210,9 @@ def _is_assigned(module: Module, name: str) -> bool:
 
 def _global_modifiers(module: Module) -> set[tuple[str, int]]:
     """All that a function's tokens take from the rest of the file."""
-    names = module.scope.bound.keys() | declared_globals(module)
-    assigned = {(name, _BIT["assigned"]) for name in names if _is_assigned(module, name)}
+    names = [name for name, roles in module.scope.bound.items() if roles & _ASSIGNS]
+    names += (name for name in declared_globals(module) if _is_assigned(module, name))
+    assigned = {(name, _BIT["assigned"]) for name in names}
     return assigned | {(name, _BIT[GLOBAL]) for name in module.builtins if module.binds(name)}
 
 

@@ -35,11 +35,16 @@ def variables_of(module: Module, occurrence: Occurrence) -> tuple[Variable, ...]
     fallback = Variable(module.scope, name)
     if not owner.bound[name] & ~s.BARE_ANNOTATION:
         return (fallback,)
-    # No order holds for an annotation that is evaluated later, or never.
+    if scope is owner and owner.evaluated and name not in owner.outer_now:
+        return (own,)
     reaching = reaching_bindings(module, occurrence)
-    if reaching and role == s.READ and not reaching.bindings:
-        return (fallback,)
-    return (own,) if reaching and name not in owner.outer_now else (own, fallback)
+    if not reaching:  # an annotation that is evaluated later, or never
+        return (own, fallback)
+    in_class = [binding.owner is owner for binding in reaching.bindings]
+    if not any(in_class):
+        return (fallback,) if role == s.READ else (own, fallback)
+    may_be_unset = reaching.may_fall_back or owner.bound[name] & (s.DELETE | s.EXCEPT_TARGET)
+    return (own,) if all(in_class) and not may_be_unset else (own, fallback)
 
 
 def mentions_of(document: Document, variable: Variable) -> list[Mention]:
@@ -83,7 +88,7 @@ def _mentions_in(document: Document, variable: Variable, units: Iterable[Unit]) 
     found = [
         mention
         for unit in units
-        for mention in index_of(document, unit).by_name.get(variable.name, ())
+        for mention in index_of(document, unit).named(variable.name)
         if variable in variables_of(module, mention.occurrence)
     ]
     return sorted(found, key=lambda mention: (mention.line, mention.column))

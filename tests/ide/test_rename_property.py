@@ -76,3 +76,36 @@ def test_the_oracle_sees_a_changed_meaning(careless):
     text = "y = 1\ndef f():\n x = 2\n return x, y, lambda y: x"
     assert meaning(careless, {"x", "y"}) != meaning(text, {"x", "y"})
     assert meaning(text.replace("x", "z"), {"x", "z"}) == meaning(text, {"x", "z"})
+
+
+CLASS_LINES = ["{0} = 2", "{0} += 1", "{0}: int", "del {0}", "seen.append({0})", "{0} = {1} * 3"]
+
+
+def run(text):
+    seen = []
+    try:
+        exec(text, {"seen": seen})
+    except NameError:
+        seen.append("unbound")
+    return seen
+
+
+def test_class_bodies_that_may_fall_back_to_the_module():
+    """The bytecode cannot tell which variable such a read finds, so these programs are run."""
+    chance, done = random.Random(0), 0
+    for _ in range(300):
+        body = [
+            chance.choice(["", "", "if seen: ", "if not seen: ", "for i in 1, 2: "])
+            + chance.choice(CLASS_LINES).format(*chance.choices(["_x", "_y"], k=2))
+            for _ in range(3)
+        ]
+        outer = chance.choice(["if 1:", "def f():"])
+        text = f"_x = 1\n{outer}\n class A:\n  " + "\n  ".join([*body, "seen.append(_x)"])
+        text += "\nf()" if outer != "if 1:" else ""
+        try:
+            edits = rename(opened(text), 1, 0, chance.choice(["_y", "_z"]))
+        except RenameRefused:
+            continue
+        done += 1
+        assert run(applied(text, edits)) == run(text), text
+    assert done > 80

@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 import pytest
 
 from scope_ls.ide import index
@@ -94,3 +97,21 @@ def test_an_edit_in_a_function_looks_at_that_function_alone(monkeypatch):
         tokens.between(document, line, line + 1)
         assert [len(edit.data) for edit in result.edits] == [10]
         assert 0 < len(asked) < 70
+
+
+def test_memory_stays_flat_and_a_closed_document_is_freed():
+    document, tokens = opened("x = 1\ndef f(a):\n    return a\n"), Tokens("utf-16")
+    result, counts = tokens.full(document), []
+    for _ in range(2):
+        for line in (1, 3) * 100:
+            document.edit(Span(line, 99, line, 99), "+x")
+            result = tokens.delta(document, result.result_id)
+            document.edit(Span(line, len(document.source.line(line)) - 2, line, 99), "")
+        gc.collect()
+        counts.append(len(gc.get_objects()))
+    assert counts[1] - counts[0] < 50
+    module = weakref.ref(document.analysis.module)
+    del document, tokens
+    gc.collect()
+    gc.collect()
+    assert module() is None

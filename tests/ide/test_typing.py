@@ -1,6 +1,7 @@
 """Real modules are typed and deleted, and every feature is asked at random places."""
 
 import random
+import sys
 
 import pytest
 
@@ -15,6 +16,7 @@ from scope_ls.semantics.options import Options
 from scope_ls.semantics.versions import VERSIONS
 from scope_ls.syntax.source import Span
 from tests.ide.support import decoded, library_text, patched
+from tests.support.programs import generate
 
 SCRAPS = [
     "\n",
@@ -126,3 +128,11 @@ def test_editing_a_module(name):
 def test_typing_a_module_from_nothing():
     text = library_text("json/scanner.py")[:500]
     Typist(text, seed=1).retype(len(text))
+
+
+def test_editing_generated_programs():
+    programs = (generate(seed, sys.version_info[:2]) for seed in range(60))
+    for seed, text in enumerate(text for text in programs if len(text) < 1200):
+        typist = Typist(text, seed)
+        for _ in range(6):
+            typist.blunder()

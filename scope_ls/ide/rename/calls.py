@@ -6,12 +6,11 @@ from typing import Any, NamedTuple
 
 from scope_ls.engine.document import Document
 from scope_ls.ide.index import index_of
-from scope_ls.ide.rename.nodes import calls_by_callee, nodes_of
+from scope_ls.ide.rename.nodes import nodes_of
 from scope_ls.ide.rename.refusal import Obstacle, RenameRefused
 from scope_ls.ide.variables import Variable, bindings_of_variable, mentions_of
 from scope_ls.rules.findings import Edit
 from scope_ls.semantics import scope as s
-from scope_ls.semantics.module import Module
 from scope_ls.semantics.scope import Scope
 from scope_ls.semantics.unit import Unit
 from scope_ls.syntax.source import Span
@@ -44,8 +43,9 @@ def callers_of(document: Document, function: Scope) -> Callers:
         uses = [(use.scope.unit, use.node) for use in found if use.role == s.READ]
     calls, escapes = [], []
     for unit in dict.fromkeys(unit for unit, _ in uses):
-        called = calls_by_callee(module, unit)
-        harmless = set(_called_by_position(module, unit))
+        nodes = list(nodes_of(module, unit))
+        called = {node.func: node for node in nodes if type(node) is ast.Call}
+        harmless = set(_called_by_position(nodes))
         for node in (node for user, node in uses if user is unit):
             if node in called:
                 calls.append((unit, called[node]))
@@ -70,8 +70,8 @@ def _holder(function: Scope) -> Variable | None:
     return Variable(home.owner(home.mangle(name)), home.mangle(name))
 
 
-def _called_by_position(module: Module, unit: Unit) -> Iterator[ast.expr]:
-    for node in nodes_of(module, unit):
+def _called_by_position(nodes: list[ast.AST]) -> Iterator[ast.expr]:
+    for node in nodes:
         if type(node) is ast.Call:
             yield from (keyword.value for keyword in node.keywords if keyword.arg == "key")
             if last_name(node.func) in _CALL_BY_POSITION:

@@ -100,7 +100,7 @@ def _owners(meaning: _Meaning) -> list[int]:
 def _lost(before: Occurrence, after: Occurrence, variable: Variable, renamed: str) -> RenameRefused:
     """Why an occurrence of the variable would no longer be of it."""
     line = before.span.line
-    if after.name != renamed:
+    if after.name == variable.name:
         return Obstacle(f"The `{variable.name}` on line {line} is split or escaped in its string.")
     scope: Scope | None = before.scope
     while scope:

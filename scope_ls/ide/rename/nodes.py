@@ -18,7 +18,3 @@ def nodes_of(module: Module, unit: Unit) -> Iterator[ast.AST]:
             pending += (child for child in children if not isinstance(child, ast.stmt))
         else:
             pending += children
-
-
-def calls_by_callee(module: Module, unit: Unit) -> dict[ast.expr, ast.Call]:
-    return {node.func: node for node in nodes_of(module, unit) if type(node) is ast.Call}

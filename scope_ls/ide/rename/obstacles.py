@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from scope_ls.engine.document import Document
 from scope_ls.ide.index import Mention
 from scope_ls.ide.rename.calls import callers_of, takes_keyword
-from scope_ls.ide.rename.nodes import calls_by_callee
 from scope_ls.ide.rename.refusal import Obstacle
 from scope_ls.ide.variables import Variable, bindings_of_variable, mentions_of, variables_of
 from scope_ls.semantics import scope as s
 from scope_ls.semantics.module import Module
 from scope_ls.semantics.scope import Scope
 from scope_ls.syntax.nodes import Broken
+from scope_ls.syntax.tree import ancestors
 
 # Each looks at the names around it, unless it gets more than this many arguments.
 _REFLECTIVE = {"locals": 0, "vars": 0, "dir": 0, "globals": 0, "eval": 1, "exec": 1}
@@ -93,8 +93,8 @@ def _reflects(module: Module, mention: Mention) -> bool:
     function, role, node, scope = mention.occurrence
     if role != s.READ or not module.is_builtin(function):
         return False
-    call = calls_by_callee(module, scope.unit).get(node)
-    if call is None:
+    call = next(iter(ancestors(scope.unit.node, node)), None)
+    if type(call) is not ast.Call or call.func is not node:
         return function not in ("vars", "dir")
     given = [each for each in call.args if type(each) is not ast.Starred]
     return len(given) <= _REFLECTIVE[function] or any(
