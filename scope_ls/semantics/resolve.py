@@ -169,7 +169,7 @@ class _Resolver:
         for item in items:
             if type(item) is tuple:
                 names[item[0]] = None
-            elif type(item) is ast.Name and not hasattr(item, "guessed"):
+            elif type(item) is ast.Name:
                 names[scope.mangle(item.id)] = None
                 if item.id == "super" and scope.type not in (s.MODULE, s.CLASS):
                     names["__class__"] = None

@@ -55,9 +55,12 @@ def _children_at(node: ast.AST, start: tuple[int, int]) -> Iterator[ast.AST]:
                 max(before - 1, 0) : bisect_right(placed, start, before, key=start_of) + 1
             ]
         for child in value:
-            if not isinstance(child, ast.AST) or getattr(child, "end_lineno", line) < line:
+            if type(child) is ast.arg:
+                # An edit may leave an outermost function's parameters behind its annotations.
+                yield child
+            elif not isinstance(child, ast.AST) or getattr(child, "end_lineno", line) < line:
                 continue
-            if getattr(child, "lineno", line) <= line or hasattr(child, "decorator_list"):
+            elif getattr(child, "lineno", line) <= line or hasattr(child, "decorator_list"):
                 yield child
 
 

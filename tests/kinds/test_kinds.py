@@ -68,7 +68,7 @@ def test_a_class_variable_in_a_lazy_annotation_is_not_the_builtin():
         ("from __future__ import annotations\ndef f(x):\n class C: a: x", 11, "local free"),
     ],
 )
-def test_a_name_that_the_compiler_skips_has_a_kind_and_makes_no_cell(text, minor, kinds):
+def test_a_name_that_the_compiler_skips_still_makes_a_cell(text, minor, kinds):
     assert answers(document(text, minor), "x") == kinds.split()
 
 
@@ -85,9 +85,9 @@ def test_code_that_the_compiler_refuses_has_kinds(text, kinds):
     assert answers(document(text, 14), "x") == kinds.split()
 
 
-def test_a_read_in_broken_text_has_a_kind_and_makes_no_cell():
+def test_a_read_in_broken_text_still_makes_a_cell():
     text = document("def f(x):\n    def g():\n        return x + (\n")
-    assert answers(text, "x") == ["local", "free"]
+    assert answers(text, "x") == ["cell", "free"]
     assert answers(text, "x", instruction_of) == [None, None]
 
 

@@ -5,14 +5,15 @@ from collections.abc import Iterator
 
 from scope_ls.rules.findings import Edit, Fix
 from scope_ls.semantics.scope import Scope
-from scope_ls.syntax.nodes import Arrow
+from scope_ls.syntax.nodes import Arrow, Broken
 from scope_ls.syntax.source import Span
 
 Position = tuple[int, int]
 
 
 def bind_as_default(closure: Scope, name: str) -> Iterator[Fix]:
-    if type(closure.node) in (ast.GeneratorExp, Arrow):
+    is_unsure = any(type(site.node) in (Broken, Arrow) for site in closure.unit.sites)
+    if is_unsure or type(closure.node) is ast.GeneratorExp:
         return
     previous, (line, column) = _last_token_of_parameters(closure)
     default = f"{name}={name}"

@@ -9,12 +9,11 @@ from scope_ls.semantics.flow import graph as g
 from scope_ls.semantics.flow.build_expressions import branch, change_in_place, consume
 from scope_ls.semantics.flow.builder import Builder, builds
 from scope_ls.semantics.flow.calls import OuterRead, reads_by_call, reads_by_closure
-from scope_ls.semantics.flow.definitions import is_ours
 from scope_ls.semantics.flow.exits import Raised
 from scope_ls.semantics.flow.fates import RETURNED, UNKNOWN, USED_AT_ONCE, Fates, handle_of
 from scope_ls.semantics.flow.graph import Access, Call
 from scope_ls.semantics.flow.subjects import is_filled
-from scope_ls.semantics.flow.summaries import changed_by_call, never_returns, proved_by_return
+from scope_ls.semantics.flow.summaries import Effects, effects_of_call
 from scope_ls.semantics.flow.values import equals
 from scope_ls.semantics.verdicts import Place
 from scope_ls.syntax.tree import dotted_name, last_name
@@ -26,7 +25,8 @@ _EXIT = Raised(("SystemExit",), is_exact=True)
 @builds("Call")
 def _call(builder: Builder, node: ast.Call) -> None:
     name, last = dotted_name(node.func), last_name(node.func)
-    if name:
+    effects = builder.asker.ask(effects_of_call, builder.scope, name) if name else Effects()
+    if name and (effects.is_ours or effects.never_returns):
         read_on_call(builder, name, node, consumed=node in builder.consumed)
     builder.build(node.func)
     arguments = _arguments(node)
@@ -35,22 +35,23 @@ def _call(builder: Builder, node: ast.Call) -> None:
             consume(builder, argument)
         else:
             builder.build(argument)
-    if name and builder.asker.ask(never_returns, builder.scope, name):
+    if effects.never_returns:
         builder.may_raise(node, _EXIT if last == "exit" else exits.ANYTHING)
         builder.add(g.UNLIKELY)
         return
-    is_safe = last in library.NEVER_RAISE or is_filled(node) is False
-    seldom = last in library.SELDOM_RAISE and not builder.asker.ask(
-        is_ours, builder.scope, name or ""
-    )
-    builder.may_raise(
-        node, exits.HARDLY_ANYTHING if is_safe else _MISUSE if seldom else exits.ANYTHING
-    )
+    if builder.block:
+        builder.may_raise(node, exits.ANYTHING if effects.is_ours else _raised_by(node, last))
     _forget_changed(builder, node, arguments)
-    if name:
-        for key in sorted(builder.asker.ask(changed_by_call, builder.scope, name)):
-            builder.assign(key)
-        _assume_checked(builder, name, node)
+    for key in effects.changes:
+        builder.assign(key)
+    if effects.proof:
+        _assume_checked(builder, node, *effects.proof)
+
+
+def _raised_by(call: ast.Call, name: str | None) -> Raised:
+    if name in library.NEVER_RAISE or is_filled(call) is False:
+        return exits.HARDLY_ANYTHING
+    return _MISUSE if name in library.SELDOM_RAISE else exits.ANYTHING
 
 
 def _forget_changed(builder: Builder, node: ast.Call, arguments: list[ast.expr]) -> None:
@@ -58,17 +59,15 @@ def _forget_changed(builder: Builder, node: ast.Call, arguments: list[ast.expr])
     is_change = type(callee) is ast.Attribute and callee.attr in library.CHANGES_ITEMS
     if is_change and (container := builder.of(vars(callee)["value"])):
         change_in_place(builder, container, adds=last_name(callee) in library.ADDS_ITEM)
-    elif not builder.of(node):
+    elif builder.fresh and not builder.of(node):
         for subject in filter(builder.fresh.__contains__, map(builder.of, arguments)):
             change_in_place(builder, subject or "", adds=False)
 
 
-def _assume_checked(builder: Builder, name: str, node: ast.Call) -> None:
+def _assume_checked(
+    builder: Builder, node: ast.Call, parameters: tuple[str, ...], source: str
+) -> None:
     """A function that raises on bad arguments has, by returning, vouched for these."""
-    proof = builder.asker.ask(proved_by_return, builder.scope, name)
-    if not proof:
-        return
-    parameters, source = proof
     receiver = [node.func.value] if type(node.func) is ast.Attribute else []
     passed: dict[str | None, ast.expr] = dict(zip(parameters, receiver + node.args, strict=False))
     passed |= {keyword.arg: keyword.value for keyword in node.keywords}
@@ -141,6 +140,8 @@ def create_closure(builder: Builder, node: Any, scope_type: str) -> s.Scope | No
         for name in sorted(scope.outer):
             builder.bind_through(name, node)
     if not builder.follows_calls:
+        return scope
+    if not builder.is_of_interest(scope):
         return scope
     reads = builder.asker.ask(reads_by_closure, handle_of(scope, builder.scope), builder.names)
     if not reads:

@@ -143,8 +143,9 @@ def branch(builder: Builder, test: Any, within: ast.AST) -> tuple[Step, Step]:
 
 
 def fork(builder: Builder, outcomes: Outcomes, test: ast.AST, within: ast.AST) -> tuple[Step, Step]:
-    with builder.aside():
-        true = builder.assume(outcomes[0], Note(test, "this condition is true", within))
+    start = builder.here
+    true = builder.assume(outcomes[0], Note(test, "this condition is true", within))
+    builder.here = start
     return true, builder.assume(outcomes[1], Note(test, "this condition is false", within))
 
 

@@ -115,8 +115,10 @@ def _definition(builder: Builder, node: Any) -> None:
             builder.bind(parameter.name, parameter, s.TYPE_PARAMETER)
         if is_class:
             builder.build_all(node.bases + [keyword.value for keyword in node.keywords])
-            with builder.inside(builder.inner_scope(node, s.CLASS)):
-                builder.build_all(node.body)
+            cls = builder.inner_scope(node, s.CLASS)
+            if cls and not builder.can_skip(cls):
+                with builder.inside(cls):
+                    builder.build_all(node.body)
         else:
             if not builder.inner_scope(node, s.ANNOTATION):
                 builder.build_all(each.annotation for each in parameter_nodes(node.args))

@@ -5,12 +5,13 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any
 
 from scope_ls.semantics import scope as s
 from scope_ls.semantics.flow import exits
 from scope_ls.semantics.flow import graph as g
-from scope_ls.semantics.flow.calls import binders_of
+from scope_ls.semantics.flow.calls import binders_of, functions_reading
 from scope_ls.semantics.flow.definitions import header_of
 from scope_ls.semantics.flow.exits import Block, Raised
 from scope_ls.semantics.flow.graph import Access, Assignment, Fact, Graph, Note, Step
@@ -18,6 +19,7 @@ from scope_ls.semantics.flow.missing import is_available
 from scope_ls.semantics.flow.subjects import Subjects
 from scope_ls.semantics.questions import Asker
 from scope_ls.semantics.scope import Scope
+from scope_ls.semantics.unit import Unit
 from scope_ls.syntax.nodes import Broken, FunctionNode
 
 BUILDS: dict[str, Callable[[Builder, Any], None]] = {}
@@ -66,10 +68,37 @@ class Builder(Subjects):
         """By the name of a function or class: the variables that using it may bind."""
         for name, through in asker.ask(binders_of, host, names):
             self.binders.setdefault(through, set()).add(name)
+        self._is_broken = any(type(site.node) is Broken for site in host.unit.sites)
         self._children: dict[Scope, dict[tuple[ast.AST, str], Scope]] = {}
 
+    @cached_property
+    def _functions_of_interest(self) -> set[Unit]:
+        return self.asker.ask(functions_reading, self.names)
+
+    def is_of_interest(self, inner: Scope) -> bool:
+        """Whether a scope within the host mentions one of our names."""
+        if inner.unit is not self.scope.unit:
+            return inner.unit in self._functions_of_interest
+        return not self.names.isdisjoint(inner.outer)
+
+    def can_skip(self, cls: Scope) -> bool:
+        """Whether a class body has no bearing on our names. Most have none, and they are long."""
+        host = self.graph.host
+        calls_ours = any(host.bound.get(name, 0) & s.DEF for name in cls.outer_now)
+        if self.block or self.binders or calls_ours or not self.follows_calls:
+            return False
+        pending = [cls]
+        for scope in pending:
+            if self.is_of_interest(scope):
+                return False
+            if scope.unit is cls.unit:
+                if not self.names.isdisjoint(scope.bound):
+                    return False
+                pending += scope.children
+        return True
+
     def build(self, node: ast.AST) -> None:
-        if isinstance(node, ast.stmt) and _has_broken_header(node):
+        if self._is_broken and isinstance(node, ast.stmt) and _has_broken_header(node):
             self.add(g.UNLIKELY)
         BUILDS.get(type(node).__name__, Builder.operands)(self, node)
 
@@ -79,7 +108,11 @@ class Builder(Subjects):
                 self.build(node)
 
     def operands(self, node: ast.AST) -> None:
-        self.build_all(each for each in ast.iter_child_nodes(node) if isinstance(each, ast.expr))
+        for field in node._fields:
+            value = getattr(node, field)
+            for each in value if type(value) is list else (value,):
+                if isinstance(each, ast.expr) and type(each) is not ast.Constant:
+                    self.build(each)
 
     def add(self, kind: int, data: Any = None, note: Note | None = None) -> Step:
         step = self.graph.step(kind, data, note)
@@ -126,8 +159,9 @@ class Builder(Subjects):
     def may_raise(self, node: ast.AST, raised: Raised = exits.ANYTHING) -> None:
         if route := self.block and self.block.route(raised):
             text = "this raises" if raised.is_exact else "this may raise"
-            with self.aside():
-                self.add(g.EXCEPTION, None, Note(node, text, node)).link(route)
+            step = self.graph.step(g.EXCEPTION, None, Note(node, text, node))
+            self.here.link(step)
+            step.link(route)
 
     def inner_scope(self, node: ast.AST, scope_type: str) -> Scope | None:
         if self.scope not in self._children:
@@ -157,7 +191,8 @@ class Builder(Subjects):
         if not owner.parent and self.block:
             is_there = self.asker.ask(is_available, name)
             self.may_raise(node, exits.HARDLY_ANYTHING if is_there else _MISSING_NAME)
-        self.bind_through(name, node)
+        if self.binders:
+            self.bind_through(name, node)
 
     def bind_through(self, definition: str, node: ast.AST) -> None:
         """Once a function that binds a variable is in use, the variable counts as bound."""

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from scope_ls.semantics import scope as s
 from scope_ls.semantics.flow import library
 from scope_ls.semantics.flow.definitions import callees, decorators
+from scope_ls.semantics.flow.guards import names_error
 from scope_ls.semantics.questions import View
 from scope_ls.semantics.scope import Scope
 from scope_ls.semantics.unit import Unit
@@ -43,8 +44,6 @@ def reads_by_closure(
     """The reads of the enclosing host's variables in a closure's own text."""
     scope = closure if isinstance(closure, Scope) else view.consult(closure).scope
     assert scope.parent
-    if scope.outer.isdisjoint(names):
-        return ()
     return tuple(_own_reads(view, scope, scope.parent.host, names))
 
 
@@ -140,6 +139,8 @@ class _Run:
             if self._is_free(node.test):
                 for branch in (node.body, node.orelse):
                     self._all(branch if type(branch) is list else [branch])
+        elif kind is ast.Try and names_error([each.type for each in node.handlers], "NameError"):
+            self._all(node.finalbody)
         elif kind is ast.BoolOp:
             self._all(node.values if self._is_free(node.values[0]) else node.values[:1])
         elif kind in (ast.For, ast.AsyncFor):
@@ -194,6 +195,12 @@ def _may_leave(node: ast.If) -> bool:
     return any(
         isinstance(each, ast.Return | ast.Continue | ast.Break) for each in own_nodes([node])
     )
+
+
+def functions_reading(view: View, names: frozenset[str]) -> set[Unit]:
+    return {
+        unit for name in names for unit in view.functions_using(name) if name in unit.scope.outer
+    }
 
 
 def binders_of(view: View, host: Scope, names: frozenset[str]) -> tuple[tuple[str, str], ...]:

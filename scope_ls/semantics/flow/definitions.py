@@ -35,10 +35,6 @@ def callees(view: View, scope: Scope, name: str) -> list[Scope]:
     ]
 
 
-def is_ours(view: View, scope: Scope, name: str) -> bool:
-    return bool(callees(view, scope, name))
-
-
 def definitions(view: View, owner: Scope, name: str) -> list[Scope]:
     """The functions and classes bound to a variable, if nothing else ever is."""
     roles = owner.bound.get(name, 0) & ~s.TYPING_ONLY
@@ -145,5 +141,7 @@ def _imports(owner: Scope) -> dict[str, str]:
 
 def is_listed(view: View, scope: Scope, name: str, listed: frozenset[str]) -> bool:
     """Whether a setting names this callee: in full, as written, or by its last parts."""
+    if not listed:
+        return False
     spellings = ("." + name, "." + full_name(view, scope, name))
     return any(each.endswith("." + entry) for entry in listed for each in spellings)

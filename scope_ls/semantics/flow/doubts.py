@@ -1,6 +1,7 @@
 """The names that need the second flow pass, beyond those that the first one doubts."""
 
 import ast
+from typing import Any
 
 from scope_ls.semantics import scope as s
 from scope_ls.semantics.flow import library
@@ -8,6 +9,8 @@ from scope_ls.semantics.flow.calls import reads_by_call
 from scope_ls.semantics.flow.summaries import swallows
 from scope_ls.semantics.questions import Context, View
 from scope_ls.semantics.scope import Scope
+from scope_ls.semantics.unit import Unit
+from scope_ls.syntax.nodes import BreakLevels
 from scope_ls.syntax.tree import dotted_name
 
 _UNBINDS = s.DELETE | s.EXCEPT_TARGET
@@ -17,7 +20,7 @@ def doubts_of(context: Context) -> dict[Scope, set[str]]:
     """By host scope. Empty for nearly every unit."""
     unit = context.unit
     doubts = unit.doubts
-    if unit.managers and _any_swallows(context):
+    if (unit.managers and _any_swallows(context)) or (unit.sites and _breaks_levels(unit)):
         doubts = {host: set(names) for host, names in doubts.items()}
         for scope in unit.scopes:
             doubts.setdefault(scope.host, set()).update(scope.bound)
@@ -28,6 +31,10 @@ def doubts_of(context: Context) -> dict[Scope, set[str]]:
     if root.declared and (own := context.ask(bound_nowhere_else, root)):
         return {**doubts, root: doubts.get(root, set()) | own}
     return doubts
+
+
+def _breaks_levels(unit: Unit) -> bool:
+    return any(type(site.node) is BreakLevels for site in unit.sites)
 
 
 def _any_swallows(context: Context) -> bool:
@@ -46,17 +53,12 @@ def _read_by_functions(context: Context, module: Scope) -> set[str]:
     names = {
         name for name, roles in bound.items() if roles & _UNBINDS and context.ask(_is_read, name)
     }
-    first_calls: dict[str, int] = {}
+    first_calls: dict[str, ast.Name] = {}
     for callee in skeleton.calls:
         if bound.get(callee.id, 0) & (s.DEF | s.CLASS_DEF):
-            first_calls.setdefault(callee.id, callee.lineno)
-    if not first_calls:
-        return names
-    last_bound = {item[0]: item[2].lineno for item in module.trace if type(item) is tuple}
-    for callee_name, line in first_calls.items():
-        for name in context.ask(_names_read_by_call, module, callee_name):
-            if name not in skeleton.sure or last_bound[name] >= line:
-                names.add(name)
+            first_calls.setdefault(callee.id, callee)
+    for callee in first_calls.values():
+        names |= context.ask(_read_too_early, module, callee)
     return names
 
 
@@ -64,8 +66,16 @@ def _is_read(view: View, name: str) -> bool:
     return any(name in unit.scope.outer for unit in view.functions_using(name))
 
 
-def _names_read_by_call(view: View, module: Scope, callee: str) -> set[str]:
-    return {read.name for read in reads_by_call(view, module, callee, None, True)}
+def _read_too_early(view: View, module: Scope, callee: ast.Name) -> set[str]:
+    """The variables that this call reads, and that are not surely bound above it."""
+    names = {read.name for read in reads_by_call(view, module, callee.id, None, True)}
+    last = view.memo(module, _last_bindings) if names else {}
+    sure = module.unit.sure
+    return {name for name in names if name not in sure or last[name].lineno >= callee.lineno}
+
+
+def _last_bindings(module: Scope) -> dict[str, Any]:
+    return {item[0]: item[2] for item in module.trace if type(item) is tuple}
 
 
 def bound_nowhere_else(view: View, function: Scope) -> set[str]:

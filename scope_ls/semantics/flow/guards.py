@@ -14,7 +14,7 @@ _LOOKS = frozenset({"locals", "globals", "vars", "dir", "hasattr", "__builtins__
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 
 
-def _names_error(types: list[Any], raises: str) -> bool:
+def names_error(types: list[Any], raises: str) -> bool:
     """A broader handler is no guard: it hides the fault rather than expects it."""
     listed = [item for each in types if each for item in getattr(each, "elts", [each])]
     return any(last_name(each) in ("NameError", raises) for each in listed)
@@ -24,14 +24,14 @@ def is_caught(chain: list[Any], node: ast.AST, raises: str) -> bool:
     """Whether a handler around the read, given by its ancestors, asks for this error by name."""
     for parent in chain:
         if isinstance(parent, ast.Try | ast.TryStar) and node in parent.body:
-            if _names_error([handler.type for handler in parent.handlers], raises):
+            if names_error([handler.type for handler in parent.handlers], raises):
                 return True
         elif isinstance(parent, ast.With) and node in parent.body:
             managers = [item.context_expr for item in parent.items]
-            if any(type(each) is ast.Call and _names_error(each.args, raises) for each in managers):
+            if any(type(each) is ast.Call and names_error(each.args, raises) for each in managers):
                 return True
         elif isinstance(node, _FUNCTIONS):
-            return type(parent) is ast.Call and _names_error(parent.args, raises)
+            return type(parent) is ast.Call and names_error(parent.args, raises)
         node = parent
     return False
 

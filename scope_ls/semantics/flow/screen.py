@@ -30,7 +30,7 @@ def screen(unit: Unit) -> None:
 class _State:
     """`sure` keeps the order of insertion, so that a branch is undone by popping."""
 
-    __slots__ = ("caught", "dead", "forks", "later", "now", "scope", "sure", "trace")
+    __slots__ = ("caught", "dead", "forks", "later", "now", "scope", "sizes", "sure", "trace")
 
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
@@ -40,12 +40,13 @@ class _State:
         self.later: set[str] = set()
         # For each open branch: its mark, the size of `sure` before it, and what its arms added.
         self.forks: list[tuple[int, int, list[list[str]]]] = []
+        self.sizes: list[int] = []
+        """The size of `sure` before each open MAYBE."""
         self.caught: list[str] = []
         self.dead = False
 
     def follow(self) -> None:
-        sure, now = self.sure, self.now
-        sizes: list[int] = []
+        sure, now, sizes = self.sure, self.now, self.sizes
         for item in self.trace:
             kind = type(item)
             if kind is Name:
@@ -77,6 +78,9 @@ class _State:
             self.sure[name] = None
             if self.scope.bound[name] != role or self.caught.count(name) > 1:
                 self.now.add(name)
+        elif role == s.DELETE and name in self.sure and not self.forks and not self.sizes:
+            # Inside a branch this will not do: undoing the branch would need the name back.
+            del self.sure[name]
         elif role == s.DELETE or (role == s.AUGMENT and name not in self.sure):
             self.now.add(name)
 
@@ -85,9 +89,12 @@ class _State:
             return  # `_conclude` passes these names over the class
         sure, bound = self.sure, self.scope.bound
         for name in inner.outer:
-            if name not in sure or bound[name] & _UNBINDS:
-                in_place = inner.type in s.RUNS_IN_PLACE and name in inner.outer_now
-                (self.now if in_place else self.later).add(name)
+            if name in sure and not bound[name] & _UNBINDS:
+                continue
+            if inner.type in s.RUNS_IN_PLACE and name in inner.outer_now and name not in sure:
+                self.now.add(name)
+            elif name in self.scope.declared or not _is_own_name(inner, name, bound):
+                self.later.add(name)
 
     def _mark(self, mark: int) -> None:
         sure, forks = self.sure, self.forks
@@ -150,6 +157,11 @@ class _State:
                 depth += 1 if item == s.UNEVALUATED else -1
                 if not depth:
                     return
+
+
+def _is_own_name(definition: Scope, name: str, bound: dict[str, int]) -> bool:
+    """A function, or a class's method, cannot run before its own name is bound."""
+    return name == definition.name and bound.get(name) in (s.DEF, s.CLASS_DEF)
 
 
 def _conclude(scope: Scope, now: set[str], later: set[str]) -> None:

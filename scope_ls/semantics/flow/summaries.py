@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from scope_ls.semantics import scope as s
 from scope_ls.semantics.flow import library
@@ -14,7 +14,6 @@ from scope_ls.semantics.flow.definitions import (
     full_name,
     header_of,
     is_listed,
-    is_ours,
     methods,
 )
 from scope_ls.semantics.questions import View
@@ -25,15 +24,30 @@ from scope_ls.syntax.tree import ancestors, dotted_name, last_name, own_nodes
 _LONGEST_CONSTANT = 64
 
 
-def never_returns(view: View, scope: Scope, name: str) -> bool:
-    """Whether a call of the dotted name always raises or ends the program."""
-    return _Endings(view).of_call(scope, name)
+class Effects(NamedTuple):
+    """What a call of a dotted name does."""
+
+    never_returns: bool = False
+    is_ours: bool = False
+    changes: tuple[str, ...] = ()
+    """The outer variables, and the attributes of `self`, that the callee itself assigns."""
+    proof: tuple[tuple[str, ...], str] | None = None
+    """The callee's parameters, and the test that they have passed if it returns."""
+
+
+def effects_of_call(view: View, scope: Scope, name: str) -> Effects:
+    found, endings = callees(view, scope, name), _Endings(view)
+    if endings.of_call(scope, name, found):
+        return Effects(never_returns=True)
+    changes = {key for each in found for key in view.memo(each, _changes)}
+    proof = _proof(endings, found[0], name) if len(found) == 1 else None
+    return Effects(False, bool(found), tuple(sorted(changes)), proof)
 
 
 def is_named_like_an_exit(view: View, scope: Scope, name: str) -> bool:
     receiver, _, last = name.lower().rpartition(".")
     is_named = not library.WORDS_FOR_EXITS.isdisjoint(last.split("_")) and "log" not in receiver
-    return is_named and not is_ours(view, scope, name)
+    return is_named and not callees(view, scope, name)
 
 
 class _Endings:
@@ -43,11 +57,11 @@ class _Endings:
         self.view = view
         self.known: dict[Scope, bool] = {}
 
-    def of_call(self, scope: Scope, name: str) -> bool:
+    def of_call(self, scope: Scope, name: str, found: list[Scope]) -> bool:
         view = self.view
         if is_listed(view, scope, name, view.module.options.never_returns):
             return True
-        if found := callees(view, scope, name):
+        if found:
             return all(map(self._of_function, found))
         receiver, _, method = name.rpartition(".")
         if method in ("error", "exit") and "parser" in receiver.lower():
@@ -69,7 +83,7 @@ class _Endings:
         if written in ("NoReturn", "Never"):
             return True
         body = function.node.body
-        if _is_abstract(body) or not self._block_ends(function, body):
+        if _is_abstract(body) or not self.block_ends(function, body[-1:]):
             return False
         return all(
             self._is_final_call(function, node.value)
@@ -80,9 +94,9 @@ class _Endings:
     def _is_final_call(self, scope: Scope, node: Any) -> bool:
         node = node.value if type(node) is ast.Await else node
         name = dotted_name(node.func) if type(node) is ast.Call else None
-        return name is not None and self.of_call(scope, name)
+        return name is not None and self.of_call(scope, name, callees(self.view, scope, name))
 
-    def _block_ends(self, scope: Scope, body: list[ast.stmt]) -> bool:
+    def block_ends(self, scope: Scope, body: list[ast.stmt]) -> bool:
         return any(self._statement_ends(scope, statement) for statement in reversed(body))
 
     def _statement_ends(self, scope: Scope, node: Any) -> bool:
@@ -99,14 +113,14 @@ class _Endings:
         elif kind in (ast.With, ast.AsyncWith):
             branches = [node.body]
         elif kind in (ast.Try, ast.TryStar):
-            if self._block_ends(scope, node.finalbody):
+            if self.block_ends(scope, node.finalbody):
                 return True
             branches = [node.body + node.orelse, *(handler.body for handler in node.handlers)]
         elif kind is ast.Match and type(node.cases[-1].pattern) is ast.MatchAs:
             branches = [case.body for case in node.cases]
         else:
             return kind in (ast.Raise, Broken)
-        return all(self._block_ends(scope, branch) for branch in branches)
+        return all(self.block_ends(scope, branch) for branch in branches)
 
 
 def divides_by_zero(node: Any) -> bool:
@@ -124,18 +138,17 @@ def _is_abstract(body: list[ast.stmt]) -> bool:
     return name == "NotImplementedError" and len(body) <= 2
 
 
-def proved_by_return(view: View, scope: Scope, name: str) -> tuple[tuple[str, ...], str] | None:
-    """The callee's parameters, and the test that they have passed if it returns."""
-    found = callees(view, scope, name)
-    if len(found) != 1 or found[0].type != s.FUNCTION or found[0].yields:
+def _proof(endings: _Endings, function: Scope, name: str) -> tuple[tuple[str, ...], str] | None:
+    """Only the checks that a function opens with count."""
+    if function.type != s.FUNCTION or function.yields:
         return None
-    function, tests = found[0], list[ast.expr]()
+    tests: list[ast.expr] = []
     for node in function.node.body:
         if type(node) is ast.Assert:
             tests.append(node.test)
-        elif type(node) is ast.If and _Endings(view)._block_ends(function, node.body):
+        elif type(node) is ast.If and not node.orelse and endings.block_ends(function, node.body):
             tests.append(ast.UnaryOp(ast.Not(), node.test))
-        if any(type(inner) is ast.Return for inner in own_nodes([node])):
+        elif type(node) not in (ast.Expr, ast.Assign):
             break
     is_stable = {name: roles == s.PARAMETER for name, roles in function.bound.items()}
     tests = [
@@ -150,11 +163,6 @@ def proved_by_return(view: View, scope: Scope, name: str) -> tuple[tuple[str, ..
     if parameters and class_of_self(function, parameters[0]) and "." not in name:
         parameters = parameters[1:]
     return parameters, " and ".join(f"({ast.unparse(test)})" for test in tests)
-
-
-def changed_by_call(view: View, scope: Scope, name: str) -> frozenset[str]:
-    """The outer variables, and the attributes of `self`, that the callee itself assigns."""
-    return frozenset().union(*(view.memo(each, _changes) for each in callees(view, scope, name)))
 
 
 def _changes(function: Scope) -> set[str]:
@@ -190,7 +198,7 @@ def _swallowers(view: View, managers: list[Scope]) -> Iterator[bool]:
             endings = _Endings(view)
             for node in own_nodes(manager.node.body):
                 if type(node) is ast.Try and ast.Yield in map(type, own_nodes(node.body)):
-                    yield not all(endings._block_ends(manager, h.body) for h in node.handlers)
+                    yield not all(endings.block_ends(manager, h.body) for h in node.handlers)
 
 
 def _may_be_true(value: ast.expr | None) -> bool:

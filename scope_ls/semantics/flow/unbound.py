@@ -1,7 +1,6 @@
 """Verdicts on the reads that the first flow pass doubts."""
 
 import ast
-import re
 from functools import cached_property
 from typing import Any
 
@@ -21,7 +20,6 @@ from scope_ls.semantics.scope import Scope
 from scope_ls.semantics.verdicts import Place, UnboundRead
 from scope_ls.syntax.tree import ancestors, contains
 
-_CELL_START = re.compile(r"^(?:pass )?# ?%%", re.MULTILINE)
 _BLOCKS = (ast.For, ast.AsyncFor, ast.While, ast.If, ast.Try, ast.Match)
 
 
@@ -160,6 +158,6 @@ class _Judge:
         first = min(at, verdict.unbinder.node.lineno) if verdict.unbinder else at
         bindings = self.bindings.get(verdict.read.name, ())
         last = max([at, *(step.data.node.lineno for step in bindings)])
-        if any(first < line <= last for line in self.host.unit.source.lines_matching(_CELL_START)):
+        if any(first < line <= last for line in self.host.unit.source.cell_starts):
             return v.SometimesUnbound(*verdict[:4], doubt="if the cells run in order")
         return verdict
