@@ -105,6 +105,9 @@ def test_a_notebook_allows_more_at_the_top_level_only(text):
     [
         "def f():\n x = (1 +\n def g():\n  nonlocal x\n",
         "def f():\n x = x +\n global x\n",
+        "nonlocal x%\n",
+        "def f():\n global x\n nonlocal x%\n",
+        "def f():\n g(lambda a, a: (await a)) = = 1\n",
         "x = = 1\nfrom __future__ import annotations\n",
         "for a in b +:\n break\n",
         "def f(a b):\n return (yield)\n",

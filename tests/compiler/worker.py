@@ -25,7 +25,7 @@ def cpython(text):
 
 def ours(text, version):
     """Each error's line and message, or None if this interpreter cannot parse the program."""
-    from scope_ls.engine.analysis import Analysis, allow_deep_recursion
+    from scope_ls.engine.analysis import Analysis
     from scope_ls.rules import all_rules
     from scope_ls.semantics.options import Options
     from scope_ls.semantics.versions import VERSIONS
@@ -35,7 +35,6 @@ def ours(text, version):
         tree = ast.parse(text)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
-    allow_deep_recursion()
     rules = frozenset(name for name, rule in all_rules().items() if rule.raises == "SyntaxError")
     analysis = Analysis(Source(text), tree, Options(VERSIONS[version], rules=rules))
     findings = analysis.findings()

@@ -10,7 +10,6 @@ from scope_ls.semantics.questions import Context, View
 from scope_ls.semantics.scope import Scope
 from scope_ls.semantics.unit import Site
 from scope_ls.semantics.versions import HANDLERS_COLLECTED_BEFORE_ELSE, LAZY_ANNOTATIONS
-from scope_ls.syntax.nodes import Broken
 from scope_ls.syntax.tree import start_of
 
 ANNOTATES = s.ANNOTATED_ASSIGN | s.BARE_ANNOTATION
@@ -45,11 +44,8 @@ def split_at(declared: Occurrence) -> tuple[list[Occurrence], list[Occurrence]]:
 def _by_declared_name(scope: Scope) -> dict[str, list[Occurrence]]:
     """One pass serves every declaration of the scope, and every rule."""
     found: dict[str, list[Occurrence]] = {name: [] for name in scope.declared}
-    guessed = {
-        name for node, _, _ in scope.unit.sites if type(node) is Broken for name in node.reads
-    }
     for each in _collected(scope):
-        if each.name in found and each.node not in guessed:
+        if each.name in found and not hasattr(each.node, "guessed"):
             found[each.name].append(each)
     if scope.unit.dialect.target >= HANDLERS_COLLECTED_BEFORE_ELSE:
         for occurring in found.values():
@@ -93,7 +89,7 @@ def _is_conditional_annotation(inner: Scope, scope: Scope) -> bool:
 
 def is_declared_both_ways(declared: Occurrence, context: Context) -> bool:
     scope = declared.scope
-    if scope.declared[declared.name] == s.GLOBAL | s.NONLOCAL:
+    if {s.GLOBAL, s.NONLOCAL} <= {each.role for each in _by_declared_name(scope)[declared.name]}:
         return True
     # A `global` anywhere in the file also declares the name in the module's own scope.
     is_nonlocal_at_top = scope.type == s.MODULE and declared.role == s.NONLOCAL

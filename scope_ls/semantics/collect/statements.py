@@ -81,7 +81,8 @@ def _import(walker: Walker, node: ast.Import | ast.ImportFrom) -> None:
 
 @visits(ast.Global, ast.Nonlocal)
 def _declare(walker: Walker, node: ast.Global | ast.Nonlocal) -> None:
-    walker.note(node)
+    if not hasattr(node, "guessed"):
+        walker.note(node)
     role = s.GLOBAL if type(node) is ast.Global else s.NONLOCAL
     declared = walker.scope.declared
     for name in map(walker.scope.mangle, node.names):
@@ -273,6 +274,9 @@ def _pattern(walker: Walker, node: Any) -> None:
 @visits(Broken)
 def _broken(walker: Walker, node: Broken) -> None:
     walker.note(node)
+    noted = len(walker.unit.sites)
     walker.unevaluated(walker.expressions, node.reads)
+    # What was salvaged may not be what was meant, so no rule should blame it.
+    del walker.unit.sites[noted:]
     for name in node.binds:
         walker.bind(name.id, s.GUESSED, name)
