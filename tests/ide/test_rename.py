@@ -1,4 +1,5 @@
 import io
+import sys
 from contextlib import redirect_stdout
 from textwrap import dedent
 
@@ -151,6 +152,13 @@ ACCEPTED = {
         print(f(1))
         """,
 }
+if sys.version_info >= (3, 12):
+    ACCEPTED["type parameters"] = """
+        class A[«$T», U: «T»]:
+            def m(self, a: "«T»") -> «T»: return «T»
+            def n[T](self, a: T): return T
+        print(A().m(1) is A.__type_params__[0])
+        """
 
 
 def both_sides(marked):
@@ -240,6 +248,11 @@ REFUSED = [
     ("def f($d, /):\n print(f'''{d\n=}''')", "y", "f-string on line 2"),
     ("class $_Node: pass\nx: '_No' 'de'", "_N", "line 2 is split or escaped"),
 ]
+if sys.version_info >= (3, 12):
+    REFUSED += [
+        ("def f[$T](x):\n return T", "x", "line 2 would be captured by the 'x' of function 'f'"),
+        ("def f[$T, U](): pass", "U", "already bound in the type parameter list"),
+    ]
 
 
 @pytest.mark.parametrize(("text", "new_name", "message"), REFUSED)
