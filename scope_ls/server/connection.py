@@ -31,14 +31,18 @@ class Connection(JsonRPCServer):
         self.introduction: Json = {}
         """The parameters of `initialize`."""
         self.encoding = _DEFAULT_ENCODING
-        self._processes: list[int] = []
+        self._editor: int | None = None
+        self._parent: int | None = None
         self._said: set[Hashable] = set()
 
     def meet(self, introduction: Json) -> None:
         self.introduction = introduction
         offered = self.capabilities("general", "positionEncodings")
         self.encoding = next((name for name in offered if name in ENCODINGS), _DEFAULT_ENCODING)
-        self.follow(introduction.get("processId"))
+        # A process that we cannot see, as from a container, is no guide.
+        editor = introduction.get("processId")
+        if isinstance(editor, int) and editor > 0 and _is_running(editor):
+            self._editor = editor
 
     def supports(self, *path: str) -> bool:
         return bool(self._capability(path))
@@ -54,13 +58,12 @@ class Connection(JsonRPCServer):
             value = value.get(key) if isinstance(value, dict) else None
         return value
 
-    def follow(self, process: object) -> None:
-        """End when this process does. One that we cannot see, as from a container, is no guide."""
-        if isinstance(process, int) and process > 0 and _is_running(process):
-            self._processes.append(process)
+    def end_with_parent(self) -> None:
+        self._parent = os.getppid()
 
     def is_alive(self) -> bool:
-        return all(map(_is_running, self._processes))
+        has_editor = self._editor is None or _is_running(self._editor)
+        return has_editor and self._parent in (None, os.getppid())
 
     def refresh(self) -> None:
         """Have the client ask again for the colours and hints, though no text has changed."""
@@ -69,7 +72,8 @@ class Connection(JsonRPCServer):
                 self.protocol.send_request(method)
 
     def show(self, message: str, level: types.MessageType = types.MessageType.Warning) -> None:
-        params = {"type": level.value, "message": f"scope-ls: {message}"}
+        # Messages quote the project's files, and VS Code makes a link of `[text](command:…)`.
+        params = {"type": level.value, "message": f"scope-ls: {message.replace('](', '] (')}"}
         self.protocol.notify(types.WINDOW_SHOW_MESSAGE, params)
 
     def show_once(self, message: str) -> None:

@@ -28,7 +28,6 @@ def hand_over(python: str, workspace: Workspace, inbox: Inbox, output: BinaryIO)
     settings = workspace.settings
     state = {
         "introduction": workspace.connection.introduction,
-        "process": os.getpid(),
         "settings": settings.values,
         "folders": settings.folders,
         "problems": list(settings.problems),
@@ -61,7 +60,8 @@ def take_over(workspace: Workspace, inbox: Inbox) -> None:
     os.rmdir(os.path.dirname(path))
     connection, settings = workspace.connection, workspace.settings
     connection.meet(state["introduction"])
-    connection.follow(state["process"])
+    # That is the process which the client knows, and may kill.
+    connection.end_with_parent()
     connection.protocol.is_initialized = True
     settings.values, settings.folders = state["settings"], state["folders"]
     settings.problems = set(state["problems"])

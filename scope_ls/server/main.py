@@ -8,13 +8,10 @@ import sys
 from contextlib import suppress
 from typing import BinaryIO
 
-from scope_ls.engine.analysis import allow_deep_recursion
-
 
 def serve() -> int:
     """Serve one client on standard input and output, and give the exit status."""
     streams = _take_standard_streams()
-    allow_deep_recursion()
     # pygls logs a traceback for such everyday things as a client that has gone.
     logging.disable()
     _import_pygls_leanly()

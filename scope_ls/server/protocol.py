@@ -28,6 +28,7 @@ def make_converter() -> Converter:
     converter = converters.get_converter()
     converter.register_structure_hook(types.Position, _position)
     converter.register_structure_hook(str, _string)
+    converter.register_structure_hook(types.CodeActionContext, _action_context)
     return converter
 
 
@@ -44,6 +45,11 @@ def _string(value: object, _: type) -> str:
     if not isinstance(value, str):
         raise TypeError
     return value
+
+
+def _action_context(value: Json, _: type) -> types.CodeActionContext:
+    """Its diagnostics come from any server, in any shape, and we have no use for them."""
+    return types.CodeActionContext([], value.get("only"))
 
 
 class Protocol(JsonRPCProtocol):

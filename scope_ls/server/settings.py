@@ -60,15 +60,19 @@ class EditorSettings:
         if not (python and isinstance(python, str)):
             return None
         python = os.path.expanduser(python)
-        return os.path.join(self.folder_of(None), python) if os.path.dirname(python) else python
+        return os.path.join(self._first_folder, python) if os.path.dirname(python) else python
 
-    def folder_of(self, path: str | None) -> str:
-        """The innermost workspace folder that holds a file, or else the first."""
-        holders = [f for f in self.folders if path and path.startswith(os.path.join(f, ""))]
-        return max(holders, key=len) if holders else next(iter(self.folders), os.getcwd())
+    @property
+    def _first_folder(self) -> str:
+        return self.folders[0] if self.folders else os.getcwd()
+
+    def folder_holding(self, path: str) -> str | None:
+        """The innermost, if several do."""
+        holders = [folder for folder in self.folders if path.startswith(os.path.join(folder, ""))]
+        return max(holders, key=len, default=None)
 
     def configuration(self, path: str | None) -> Configuration:
-        folder = self.folder_of(path)
+        folder = (path and self.folder_holding(path)) or self._first_folder
         if folder not in self._configurations:
             overrides = dict(self._overrides(folder))
             self._configurations[folder] = _Forgiving(overrides, folder, self._complain)

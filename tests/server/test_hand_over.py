@@ -61,14 +61,20 @@ def test_without_one_it_says_so_once_and_blames_no_valid_code(old_server, tmp_pa
     (message,) = client.shown
     assert "Python 3.14" in message
 
+    cell = {"uri": "cell:1", "languageId": "python", "version": 1, "text": NEW_SYNTAX}
+    cells = [{"kind": 2, "document": "cell:1"}]
+    notebook = {"uri": "untitled:book", "notebookType": "", "version": 1, "cells": cells}
+    params = {"notebookDocument": notebook, "cellTextDocuments": [cell]}
+    client.notify("notebookDocument/didOpen", params)
     settings = {"target-version": "3.14", "python": str(tools.python("3.14"))}
     client.notify("workspace/didChangeConfiguration", {"settings": {"scope-ls": settings}})
-    assert client.rules(uri) == UNDEFINED
+    assert client.rules(uri) == client.rules("cell:1") == UNDEFINED
 
     client.process.kill()
     with pytest.raises(EOFError):
         while client.read():
             pass
+    assert client.process.returncode is None, "the new server went only when the old was reaped"
 
 
 def test_a_python_that_cannot_run_the_server_loses_nothing(old_server, tmp_path, uri):

@@ -17,6 +17,8 @@ ANY = {
     "context": {"diagnostics": [], "includeDeclaration": True},
     "newName": "other",
     "previousResultId": "",
+    "workDoneToken": 1,
+    "partialResultToken": "a",
 }
 REQUESTS = [
     *["hover", "definition", "references", "documentHighlight", "prepareRename", "rename"],

@@ -121,6 +121,13 @@ def test_a_bad_pyproject_is_shown_once_for_as_long_as_it_is_bad(server, tmp_path
     assert server.shown == [message, message]
 
 
+def test_a_message_makes_no_link_of_what_it_quotes(server, tmp_path, uri):
+    (tmp_path / "pyproject.toml").write_text('[tool.scope-ls]\nignore = ["[a](command:b)"]\n')
+    server.open(uri, "")
+    server.settle()
+    assert "[a] (command:b)" in server.shown[0]
+
+
 def test_the_baseline_that_the_checker_writes_is_honoured(server, tmp_path, uri):
     (tmp_path / "main.py").write_text("old\n")
     server.open(uri, "old\n")

@@ -41,7 +41,7 @@ def test_only_line_ends_end_a_line(server, uri, end):
 def test_a_fix_has_the_line_ends_of_its_file(server, uri):
     server.open(uri, "def f():\r\n    print(n)\r\n    global n\r\n    n = 1\r\n")
     diagnostic = server.diagnostics(uri)[-1]
-    foreign = {**diagnostic, "code": 7, "severity": 4, "tags": [1], "data": {"fix": [None]}}
+    foreign = {**diagnostic, "code": 7, "severity": 0, "tags": [1], "data": {"fix": [None]}}
     context = {"diagnostics": [foreign], "triggerKind": 2}
     actions = server.ask("codeAction", uri, range=diagnostic["range"], context=context)
     texts = "".join(edit["newText"] for edit in actions[0]["edit"]["changes"][uri])
@@ -108,6 +108,7 @@ def test_a_rename_looks_for_importers_on_disk_and_in_the_editor(server, uri, tmp
         return server.ask("rename", uri, position=position(0, 1), newName="_other")
 
     other = tmp_path / "other.py"
+    (tmp_path / "pyproject.toml").write_text('[tool.scope-ls]\nexclude = ["other.py"]\n')
     server.open(uri, "_helper = 1\n")
     assert rename()
     other.write_text("from main import _helper\n")

@@ -1,20 +1,17 @@
 """Questions about the name at a position."""
 
-import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from scope_ls.ide import navigation
 from scope_ls.ide.hover import hover
-from scope_ls.ide.rename import Neighbours, RenameRefused, prepare_rename, rename
-from scope_ls.project.problems import Problem
-from scope_ls.project.reading import read_text
-from scope_ls.project.walking import find_files
+from scope_ls.ide.rename import RenameRefused, prepare_rename, rename
 from scope_ls.server.diagnostics import QUICK_FIX, quick_fixes
-from scope_ls.server.files import Buffer, OpenFile
+from scope_ls.server.files import Buffer
+from scope_ls.server.neighbours import neighbours
 from scope_ls.server.transport import Json
 from scope_ls.server.workspace import Workspace
 
@@ -72,7 +69,7 @@ def prepare(workspace: Workspace, buffer: Buffer, params: types.PrepareRenamePar
     file = buffer.file
     with _refusal_as_error(buffer):
         line, column = buffer.point(params.position)
-        span = prepare_rename(file.document, line, column, _neighbours(workspace, file))
+        span = prepare_rename(file.document, line, column, neighbours(workspace, file))
     return span and buffer.range(span)
 
 
@@ -80,7 +77,7 @@ def rename_name(workspace: Workspace, buffer: Buffer, params: types.RenameParams
     file = buffer.file
     with _refusal_as_error(buffer):
         line, column = buffer.point(params.position)
-        edits = rename(file.document, line, column, params.new_name, _neighbours(workspace, file))
+        edits = rename(file.document, line, column, params.new_name, neighbours(workspace, file))
         if edits is None:
             return None
         if (edit := file.workspace_edit(edits)) is None:
@@ -95,28 +92,6 @@ def _refusal_as_error(buffer: Buffer) -> Iterator[None]:
     except RenameRefused as refusal:
         code = types.LSPErrorCodes.RequestFailed.value
         raise JsonRpcException(buffer.reword(str(refusal)), code) from None
-
-
-def _neighbours(workspace: Workspace, file: OpenFile) -> Neighbours:
-    """The files that might import this one."""
-    path = file.path
-    if path is None or path.endswith(".ipynb"):
-        return Neighbours("", tuple)
-    directory, name = os.path.split(os.path.splitext(path)[0])
-    folder = workspace.settings.folder_of(path)
-    is_inside = folder in workspace.settings.folders and path.startswith(os.path.join(folder, ""))
-
-    def texts() -> Iterator[str]:
-        configuration = workspace.settings.configuration(path)
-        found = find_files([folder if is_inside else directory], configuration)
-        on_disk = {other.path for other in found.files}
-        unsaved = {other.path for other in workspace.files.values() if other.path}
-        for other in sorted((on_disk | unsaved) - {path}):
-            with suppress(Problem):
-                text = workspace.open_text(other)
-                yield read_text(other) if text is None else text
-
-    return Neighbours(os.path.basename(directory) if name == "__init__" else name, texts)
 
 
 QUERIES = {
