@@ -4,9 +4,14 @@ The finding shows that path. Paths that contradict themselves, such as one condi
 false and then true, do not count, nor do paths through a call that never returns. This also covers
 a function that is called before a variable that it reads is bound.
 
-The severity is `info` if there are too many paths to follow, if a later notebook cell binds the
-name, or if branches without an `else` pick among values that the project itself supplies: an
-object's own state, or the arguments of a private function or a test.
+The severity is `info` where the path hangs on what we cannot know:
+
+- branches without an `else`, or a search loop, look at values that the project itself supplies,
+  such as an object's own state or the arguments of a private function or a test;
+- a function needs an optional import that failed;
+- a later notebook cell binds the name;
+- there are too many paths to follow.
+
 The setting `never-returns` names more functions that never return.
 
 ## Example

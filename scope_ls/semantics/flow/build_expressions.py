@@ -20,6 +20,7 @@ from scope_ls.syntax.tree import dotted_name, last_name
 _ATTRIBUTE = Raised(("AttributeError",), is_rare=True)
 _COMPARISON = Raised(("TypeError",), is_rare=True)
 _LOOKUP = Raised(("LookupError", "TypeError"))
+_SETTING = Raised(("KeyError", "IndexError", "LookupError", "TypeError"), is_rare=True)
 _ARITHMETIC = Raised(("ArithmeticError", "TypeError", "ValueError"))
 _UNPACKING = Raised(("ValueError", "TypeError"))
 
@@ -38,7 +39,11 @@ def _attribute(builder: Builder, node: ast.Attribute) -> None:
 @builds("Subscript")
 def _subscript(builder: Builder, node: ast.Subscript) -> None:
     builder.operands(node)
-    builder.may_raise(node, _COMPARISON if type(node.slice) is ast.Slice else _LOOKUP)
+    if type(node.slice) is ast.Slice:
+        builder.may_raise(node, _COMPARISON)
+    else:
+        is_setting = type(node.slice) is ast.Constant and type(node.value) is not ast.Name
+        builder.may_raise(node, _SETTING if is_setting else _LOOKUP)
 
 
 @builds("BinOp")

@@ -15,6 +15,7 @@ from scope_ls.semantics.verdicts import Place, UnboundRead, Waypoint
 from scope_ls.syntax.tree import ancestors, contains, last_name
 
 _MOST_WAYPOINTS = 8
+_KIND_TESTS = ("isinstance", "hasattr")
 _LOOPS = (ast.For, ast.AsyncFor, ast.While)
 
 
@@ -49,7 +50,7 @@ class Grader:
             return v.UnboundByLoop(*details, "if no earlier pass of the loop has bound it")
         if call and any(isinstance(note.node, ast.Import | ast.ImportFrom) for note in raised):
             return v.SometimesUnbound(*details, "if an optional import is missing")
-        if not raised and self._lists_known_cases(skips):
+        if not raised and self._is_in_the_authors_hands(skips):
             return v.SometimesUnbound(*details, "if a value occurs that no branch expects")
         return v.SometimesUnbound(*details)
 
@@ -90,32 +91,35 @@ class Grader:
         is_gap = len(earlier) > 1 and earlier == inside
         return bool(inside) and not is_skipped and not is_gap
 
-    def _lists_known_cases(self, skips: list[Note]) -> bool:
-        """Whether branches pick among values that come from the project's own code.
+    def _is_in_the_authors_hands(self, skips: list[Note]) -> bool:
+        """Whether the turns that skip the binding hang on values that the project itself makes.
 
-        That is so for an object's own state, and for the arguments of a private function or a
-        test. Its author may know them all, and we cannot.
+        Its author may know them all, and we cannot. A public function's arguments, though, can
+        be anything.
         """
-        if not self.host.parent:
-            return False
-        cases = [note.node for note in skips if not contains(note.within, self.access.site)]
-        cases = cases or [note.node for note in skips]
-        if not cases or not all(isinstance(case, ast.expr) for case in cases):
+        tests = [note.node for note in skips if not contains(note.within, self.access.site)]
+        tests = tests or [note.node for note in skips]
+        if not self.host.parent or not tests:
             return False
         name = self.host.name
-        if name.startswith("test") and all(map(self._reads_parameter, cases)):
-            return True
-        if len(set(self.bindings)) < 2 or (len(cases) < 2 and not self._is_match(skips)):
-            return False
         is_private = name.startswith("_") and not name.endswith("__")
-        return is_private or all(_reads_own_state(case) for case in cases)
+        if name.startswith("test_"):
+            return True
+        if any(isinstance(note.within, _LOOPS) and note.node in tests for note in skips):
+            return is_private or not any(map(self._reads_argument, tests))
+        is_match = any(type(note.within) is ast.Match for note in skips)
+        if len(set(self.bindings)) < 2 or (len(tests) < 2 and not is_match):
+            return False
+        return is_private or all(_reads_own_state(test) or self._asks_kind(test) for test in tests)
 
-    def _is_match(self, skips: list[Note]) -> bool:
-        return any(type(note.within) is ast.Match for note in skips)
+    def _reads_argument(self, test: ast.AST) -> bool:
+        names = {node.id for node in ast.walk(test) if type(node) is ast.Name} - {"self", "cls"}
+        return any(self.host.bound.get(name, 0) & s.PARAMETER for name in names)
 
-    def _reads_parameter(self, test: ast.AST) -> bool:
-        roles = self.host.bound
-        return any(roles.get(getattr(node, "id", ""), 0) & s.PARAMETER for node in ast.walk(test))
+    def _asks_kind(self, test: ast.AST) -> bool:
+        """As `isinstance(node, A)` and `node.is_leaf` do, of something that is no argument."""
+        asks = type(test) is ast.Attribute or last_name(getattr(test, "func", test)) in _KIND_TESTS
+        return asks and not self._reads_argument(test)
 
     def _waypoints(self, path: list[Step]) -> tuple[Waypoint, ...]:
         """The turns that skip a binding, and those that lead to the read."""
