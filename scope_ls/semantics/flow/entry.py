@@ -12,7 +12,7 @@ from scope_ls.semantics.scope import Scope
 def bound_on_entry(context: Context, graph: Graph) -> int:
     host, variables = graph.host, 0
     for (owner, name), variable in graph.variables.items():
-        if owner.bound.get(name, 0) & s.GUESSED:
+        if owner.parent and owner.bound.get(name, 0) & s.GUESSED:
             is_bound = True
         elif owner.type == s.CLASS:
             is_generic = bool(getattr(owner.node, "type_params", None))
@@ -28,7 +28,8 @@ def bound_on_entry(context: Context, graph: Graph) -> int:
 
 def _is_global_bound_on_entry(view: View, host: Scope, name: str) -> bool:
     module = view.module
-    if name in module.implicit or name in module.starred:
+    is_guessed = module.scope.bound.get(name, 0) & s.GUESSED
+    if is_guessed or name in module.implicit or name in module.starred:
         return True
     if not injected_globals(view).isdisjoint((name, ANY_NAME)):
         return True

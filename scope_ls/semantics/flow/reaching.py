@@ -28,7 +28,15 @@ def reaching_bindings(module: Module, read: Occurrence) -> Reaching | None:
     if not is_read or owner.host is not host or name not in owner.bound or not host.evaluated:
         return None
     graph = build_graph(host, frozenset({name}), View(module))
-    solve(graph, 0)
+    answered = module.available if owner.parent else module.starred | module.implicit
+    falls_back = owner.type in (s.CLASS, s.MODULE) and name in answered
+    own = graph.variable(owner, name)
+    # A read that can fall back never fails, so it gets a second variable that is always bound.
+    other = graph.variable(owner, f"outer {name}") if falls_back else 0
+    for step in graph.steps:
+        if other and step.kind == g.READ and step.data.variables & own:
+            step.data = step.data._replace(variables=own | other)
+    solve(graph, other)
     steps = [step for step in graph.steps if step.kind == g.READ and step.data.node is read.node]
     search = Search(graph)
     try:
@@ -41,11 +49,9 @@ def reaching_bindings(module: Module, read: Occurrence) -> Reaching | None:
         if step.data.role != s.GUESSED
     }
     graph.release()
-    answered = module.available if owner.parent else module.starred | module.implicit
-    falls_back = owner.type in (s.CLASS, s.MODULE) and name in answered
     bindings = sorted(found.values(), key=lambda binding: binding.span)
-    reaching = Reaching(bindings, may_be_unbound and not falls_back, may_be_unbound and falls_back)
-    return reaching if steps else None
+    may_fall_back = falls_back and any(step.unbound & own for step in steps)
+    return Reaching(bindings, may_be_unbound, may_fall_back) if steps else None
 
 
 def _last_bindings(reads: list[Step]) -> list[Step]:
