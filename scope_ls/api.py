@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import NamedTuple
 
-from scope_ls.engine.analysis import allow_deep_recursion
 from scope_ls.ide.symbol_table import SymbolTable, symbol_table
 from scope_ls.project.configuration import Configuration
 from scope_ls.project.interpreters import is_unreadable
@@ -181,7 +180,6 @@ def analyze(
 def _deep_recursion() -> Iterator[None]:
     """The limit belongs to the calling program, which gets it back."""
     limit = sys.getrecursionlimit()
-    allow_deep_recursion()
     try:
         yield
     finally:

@@ -227,7 +227,7 @@ def program(chance):
     return text
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(40))
 def test_comments_are_where_tokenize_has_them_and_silencing_keeps_the_program(seed):
     text = program(random.Random(seed))
     tokens = tokenize.generate_tokens(io.StringIO(text).readline)

@@ -1,8 +1,10 @@
 """Where a file's comments are. The tree says where the strings are, so the file is not lexed."""
 
 import ast
+import warnings
 from bisect import bisect_right
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from scope_ls.semantics.module import Module
@@ -100,12 +102,11 @@ def _gaps(text: str, span: Span) -> dict[int, int]:
     gaps: dict[int, int] = {}
     open_strings = 0
     padded = f"(\n{' ' * span.column}{text}\n)".encode(errors="replace").decode()
-    try:
+    # In broken text, the lines before the fault are still right.
+    with warnings.catch_warnings(action="ignore"), suppress(tokenize.TokenError, SyntaxError):
         for token in tokenize.generate_tokens(io.StringIO(padded).readline):
             name = tokenize.tok_name[token.type]
             open_strings += name.endswith("STRING_START") - name.endswith("STRING_END")
             if name in ("COMMENT", "NL", "NEWLINE") and not open_strings:
                 gaps.setdefault(span.line + token.start[0] - 2, token.start[1])
-    except (tokenize.TokenError, SyntaxError):
-        pass  # Broken text: the lines before the fault are still right.
     return gaps
