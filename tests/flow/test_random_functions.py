@@ -8,7 +8,7 @@ from scope_ls.engine.analysis import Analysis
 from scope_ls.semantics.options import Options
 from tests.flow.random_functions import Writer, observe
 
-FUNCTIONS = int(os.environ.get("SCOPE_LS_FUZZ", "1")) * 400
+FUNCTIONS = int(os.environ.get("SCOPE_LS_TEST_SCALE", "1")) * 400
 OPTIONS = Options(
     builtins=frozenset({"ask", "items", "Trouble", "suppress"}),
     rules=frozenset({"unbound-name", "possibly-unbound", "loop-dependent-binding"}),
