@@ -181,6 +181,8 @@ def _access(module: Module, occurrence: Occurrence) -> str:
 
 def _reached(reaching: Reaching) -> str:
     binders = _binders((each.role, each.span.line) for each in reaching.bindings)
+    if not binders and reaching.may_fall_back:
+        return "None of those bindings reaches this read, so an outer name answers it."
     if not binders:
         unbound = ", so it is unbound here" if reaching.may_be_unbound else ""
         return f"None of those bindings reaches this read{unbound}."

@@ -40,11 +40,9 @@ def variables_of(module: Module, occurrence: Occurrence) -> tuple[Variable, ...]
     reaching = reaching_bindings(module, occurrence)
     if not reaching:  # an annotation that is evaluated later, or never
         return (own, fallback)
-    in_class = [binding.owner is owner for binding in reaching.bindings]
-    if not any(in_class):
-        return (fallback,) if role == s.READ else (own, fallback)
-    may_be_unset = reaching.may_fall_back or owner.bound[name] & (s.DELETE | s.EXCEPT_TARGET)
-    return (own,) if all(in_class) and not may_be_unset else (own, fallback)
+    if not reaching.may_fall_back:
+        return (own,)
+    return (fallback,) if role == s.READ and not reaching.bindings else (own, fallback)
 
 
 def mentions_of(document: Document, variable: Variable) -> list[Mention]:

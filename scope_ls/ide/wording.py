@@ -8,6 +8,7 @@ from scope_ls.semantics.scope import Scope
 _LONGEST_LIST = 6
 
 _SCOPES = {
+    s.MODULE: "the module",
     s.CLASS: "class `{}`",
     s.FUNCTION: "function `{}`",
     s.LAMBDA: "the lambda",
@@ -21,10 +22,13 @@ _SCOPES = {
 }
 
 
+def title(scope: Scope) -> str:
+    return _SCOPES[scope.type].format(scope.name)
+
+
 def describe(scope: Scope) -> str:
-    if scope.type == s.MODULE:
-        return "the module"
-    return f"{_SCOPES[scope.type].format(scope.name)} (line {scope.unit.line(scope.node)})"
+    """Its title and its line."""
+    return f"{title(scope)} (line {scope.unit.line(scope.node)})" if scope.parent else title(scope)
 
 
 def listing(items: Sequence[str], last: str = " and ") -> str:

@@ -150,6 +150,7 @@ def test_jumps(text, fact):
             "def f(c):\n if c: import x\n $x",
             "This read is reached by 'import' on line 2, but it may be unbound.",
         ),
+        ("id = $id", "None of those bindings reaches this read, so an outer name answers it."),
         ("def f():\n $x += 1", "None of those bindings reaches this read, so it is unbound here."),
     ],
 )

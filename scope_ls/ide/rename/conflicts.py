@@ -11,7 +11,7 @@ from scope_ls.ide.index import normalise
 from scope_ls.ide.rename.obstacles import star_import_line
 from scope_ls.ide.rename.refusal import Obstacle, RenameRefused
 from scope_ls.ide.variables import Variable, bindings_of_variable, mentions_of, variables_of
-from scope_ls.ide.wording import describe
+from scope_ls.ide.wording import title
 from scope_ls.rules.findings import Edit
 from scope_ls.semantics import scope as s
 from scope_ls.semantics.module import Module
@@ -38,7 +38,7 @@ def check_new_name(document: Document, variable: Variable, new_name: str) -> str
     rivals = bindings_of_variable(document, Variable(owner, renamed))
     if rivals and renamed != variable.name:
         raise RenameRefused(
-            f"`{name}` is already bound in {describe(owner)}, on line {rivals[0].line}."
+            f"`{name}` is already bound in {title(owner)}, on line {rivals[0].line}."
         )
     if owner.type == s.MODULE and (line := star_import_line(document.analysis.module, name)):
         raise RenameRefused(f"A star import, such as that on line {line}, may bind `{name}` too.")
@@ -107,7 +107,7 @@ def _lost(before: Occurrence, after: Occurrence, variable: Variable, renamed: st
         if rivals := bindings_of(scope, renamed):
             return RenameRefused(
                 f"The `{variable.name}` on line {line} would be captured by the `{renamed}` "
-                f"of {describe(scope)}, from line {rivals[0].span.line}."
+                f"of {title(scope)}, from line {rivals[0].span.line}."
             )
         scope = scope.parent
     return RenameRefused(f"On line {line}, `{renamed}` would be another variable.")
@@ -116,5 +116,5 @@ def _lost(before: Occurrence, after: Occurrence, variable: Variable, renamed: st
 def _hiding(module: Module, hidden: Occurrence) -> RenameRefused:
     name, owner = hidden.name, hidden.owner
     is_builtin = owner.type == s.MODULE and module.is_builtin(name)
-    what = f"the builtin `{name}`" if is_builtin else f"the `{name}` of {describe(owner)}"
+    what = f"the builtin `{name}`" if is_builtin else f"the `{name}` of {title(owner)}"
     return RenameRefused(f"The new name would hide {what}, in use on line {hidden.span.line}.")
