@@ -5,11 +5,12 @@ from collections.abc import Iterable
 
 from scope_ls.rules import checks_by_lead
 from scope_ls.rules.findings import Finding
-from scope_ls.semantics.leads import Lead, flow_leads, site_leads
+from scope_ls.semantics.leads import Lead, flow_leads, is_plain, site_leads
 from scope_ls.semantics.module import Module
 from scope_ls.semantics.options import Options
 from scope_ls.semantics.questions import Consulted, Context
 from scope_ls.semantics.unit import Unit
+from scope_ls.semantics.verdicts import UnreadLocal
 from scope_ls.syntax.parsing import parse_module
 from scope_ls.syntax.source import Source
 
@@ -22,6 +23,8 @@ class Analysis:
         self.failures: list[str] = []
         """Our own faults, each once. One of them costs one rule or one unit, not the file."""
         self._checks = checks_by_lead(options.rules)
+        self._skips_plain = Unit not in self._checks and UnreadLocal not in self._checks
+        self._plain: set[Unit] = set()
         self._stale: set[Unit] = set(self.module.units)
         self._moved: set[Unit] = set()
         self._contexts: dict[Unit, Context] = {}
@@ -38,6 +41,12 @@ class Analysis:
     def findings(self) -> list[Finding]:
         """In the order of the text. Comments that silence them are not yet applied."""
         for unit in self._stale:
+            if self._skips_plain and is_plain(unit, self.module):
+                if unit in self._contexts:
+                    self._forget(unit)
+                self._plain.add(unit)
+                continue
+            self._plain.discard(unit)
             context = self._contexts[unit] = Context(unit, self.module)
             leads = site_leads(unit, self._checks)
             try:
@@ -76,11 +85,11 @@ class Analysis:
             self._curious.add(unit)
 
     def function_changed(self, unit: Unit) -> None:
-        """Call when a function's `node` and `offset` have been replaced, its header unchanged."""
+        """Call when a function's body has changed."""
         names = self.module.collect_function(unit)
         self._stale.add(unit)
         if names is None:
-            self._ask_again(self._contexts, None)
+            self._ask_all_again()
             return
         changed: Consulted = {unit, *names}
         contexts = self._contexts
@@ -93,17 +102,25 @@ class Analysis:
         """Call when the module's tree has changed. A function keeps its unit by its `header`."""
         module = self.module
         self._stale.update(module.collect_skeleton(), [module.skeleton])
-        for unit in (self._contexts.keys() | self._stale) - set(module.units):
-            for table in (self._contexts, self._leads, self._findings):
-                table.pop(unit, None)
-            for units in (self._stale, self._moved, self._curious):
-                units.discard(unit)
-        self._ask_again(self._contexts, None)
+        for unit in self._plain.union(self._contexts, self._stale).difference(module.units):
+            self._forget(unit)
+            self._stale.discard(unit)
+        self._ask_all_again()
         self.lines_moved()
+
+    def _forget(self, unit: Unit) -> None:
+        for table in (self._contexts, self._leads, self._findings):
+            table.pop(unit, None)
+        for units in (self._plain, self._moved, self._curious):
+            units.discard(unit)
 
     def lines_moved(self) -> None:
         """Call when the skeleton's nodes or the units' offsets have been shifted."""
         self._moved.update(self._findings)
+
+    def _ask_all_again(self) -> None:
+        self._stale.update([unit for unit in self._plain if not is_plain(unit, self.module)])
+        self._ask_again(self._contexts, None)
 
     def _ask_again(self, units: Iterable[Unit], changed: Consulted | None) -> None:
         for unit in units:

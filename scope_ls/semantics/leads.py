@@ -10,12 +10,31 @@ from scope_ls.semantics.flow.doubts import doubts_of
 from scope_ls.semantics.flow.loops import captures_in_loops
 from scope_ls.semantics.flow.missing import missing_names, unavailable, undefined_exports
 from scope_ls.semantics.flow.unread import shadowing_locals, unread_locals
+from scope_ls.semantics.module import Module
 from scope_ls.semantics.questions import Context
-from scope_ls.semantics.scope import FUNCTION
+from scope_ls.semantics.scope import FUNCTION, GENERATOR, LAMBDA, Scope
 from scope_ls.semantics.unit import Unit
 
 Lead = tuple[type, object]
 """The type that rules watch for, and what they get."""
+
+
+def is_plain(unit: Unit, module: Module) -> bool:
+    """Whether a function has no lead for the default rules, as most have not.
+
+    Such a function asks no questions: this test stands for them all.
+    """
+    root = unit.scope
+    if unit.sites or unit.doubts or unit.managers or not root.parent:
+        return False
+    if len(unit.scopes) > 1 and any(map(_may_be_kept, unit.scopes[1:])):
+        return False
+    return root.outer <= module.available and module.variables.isdisjoint(root.bound)
+
+
+def _may_be_kept(inner: Scope) -> bool:
+    is_in_loop = inner.frame or (inner.parent and inner.parent.type != FUNCTION)
+    return inner.type == FUNCTION or (inner.type in (LAMBDA, GENERATOR) and bool(is_in_loop))
 
 
 def site_leads(unit: Unit, wanted: Container[type]) -> list[Lead]:

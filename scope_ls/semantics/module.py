@@ -9,7 +9,7 @@ from scope_ls.semantics import builtins
 from scope_ls.semantics.collect import collect_function, collect_skeleton
 from scope_ls.semantics.flow.screen import screen
 from scope_ls.semantics.options import Options
-from scope_ls.semantics.scope import GIVES_VALUE, GLOBAL, MODULE, TYPE_PARAMETERS, Scope
+from scope_ls.semantics.scope import GIVES_VALUE, GLOBAL, MODULE, TYPE_PARAMETERS, VARIABLE, Scope
 from scope_ls.semantics.unit import Dialect, Unit
 from scope_ls.semantics.versions import RELATIVE_FUTURE_IS_ORDINARY, Version
 from scope_ls.syntax.nodes import Broken, FunctionNode
@@ -47,35 +47,37 @@ class Module:
         """Walk the skeleton, and the functions that are new or in a new context. Returns those."""
         skeleton, known, walked = self.skeleton, self.functions, []
         skeleton.dialect = dialect = Dialect(self.options.target, self._future_annotations())
-        self.functions, placed = {}, []
+        self.functions = {}
+        placed: dict[tuple[Scope, bool], list[Unit]] = {}
 
         def unit_for(node: FunctionNode, parent: Scope, evaluated: bool) -> Unit:
             unit = known.pop(node) if node in known else Unit(node, self.source, dialect)
             self.functions[node] = unit
-            placed.append((unit, parent, evaluated))
+            placed.setdefault((parent, evaluated), []).append(unit)
             return unit
 
         collect_skeleton(skeleton, unit_for)
         self._finish(skeleton)
         for unit in known.values():
-            self.declarers.pop(unit, None)
-            self.memos.pop(unit, None)
-        for unit, parent, evaluated in placed:
+            self._forget(unit)
+        for (parent, evaluated), units in placed.items():
             context = (dialect, evaluated, parent.private, parent.type, _type_parameters(parent))
-            if unit.context == context:
-                unit.scope.parent = parent
-            else:
-                unit.context, unit.dialect = context, dialect
-                collect_function(unit, parent, evaluated)
-                self._finish(unit)
-                walked.append(unit)
-        self._users.clear()
+            for unit in units:
+                if unit.context == context:
+                    unit.scope.parent = parent
+                else:
+                    unit.context, unit.dialect = context, dialect
+                    collect_function(unit, parent, evaluated)
+                    self._finish(unit)
+                    walked.append(unit)
+        if walked or known:
+            self._users.clear()
         self._resolve_star_imports()
         self._gather_names()
         return walked
 
     def collect_function(self, unit: Unit) -> set[str] | None:
-        """Walk a function again, after its `node` was replaced.
+        """Walk a function again, after its body has changed.
 
         Returns the names that it used or now uses, or None if it changed the module's variables.
         """
@@ -93,8 +95,7 @@ class Module:
 
     def _finish(self, unit: Unit) -> None:
         screen(unit)
-        self.declarers.pop(unit, None)
-        self.memos.pop(unit, None)
+        self._forget(unit)
         for scope in unit.scopes:
             if (
                 scope.declared
@@ -102,6 +103,10 @@ class Module:
                 and any(map(_is_global, scope.declared.values()))
             ):
                 self.declarers.setdefault(unit, []).append(scope)
+
+    def _forget(self, unit: Unit) -> None:
+        self.declarers.pop(unit, None)
+        self.memos.pop(unit, None)
 
     def _resolve_star_imports(self) -> None:
         self.starred: set[str] = set()
@@ -135,6 +140,8 @@ class Module:
             [name for name, roles in self.global_roles.items() if roles & gives_value],
         )
         """The names that a global lookup can find, at one time or another."""
+        self.variables = {name for name, roles in self.scope.bound.items() if roles & VARIABLE}
+        """Those of the module's own names that are not just defined or imported."""
 
     def functions_using(self, name: str) -> list[Unit]:
         if name not in self._users:

@@ -12,15 +12,11 @@ from scope_ls.syntax.nodes import Broken
 from scope_ls.syntax.tree import ancestors
 
 _ASSIGNED = s.ASSIGN | s.ANNOTATED_ASSIGN | s.WALRUS
-_VARIABLE = _ASSIGNED | s.AUGMENT | s.PARAMETER | s.BARE_ANNOTATION
 
 
 def hiding_globals(view: View, function: Scope) -> list[str]:
     """The function's assigned names that the module assigns too."""
-    module = view.module.scope.bound
-    if function.bound.keys().isdisjoint(module):
-        return []
-    return [name for name in function.bound if module.get(name, 0) & _VARIABLE]
+    return sorted(view.module.variables.intersection(function.bound))
 
 
 def shadowing_locals(context: Context, function: Scope) -> Iterator[ShadowingLocal]:
@@ -34,7 +30,7 @@ def shadowing_locals(context: Context, function: Scope) -> Iterator[ShadowingLoc
 
 def _hides_local(function: Scope, name: str) -> bool:
     owner = function.enclosing_owner(name)
-    return owner.type == s.FUNCTION and bool(owner.bound[name] & _VARIABLE)
+    return owner.type == s.FUNCTION and bool(owner.bound[name] & s.VARIABLE)
 
 
 def unread_locals(function: Scope) -> Iterator[UnreadLocal]:
