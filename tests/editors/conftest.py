@@ -2,11 +2,20 @@ import shutil
 from contextlib import ExitStack, closing
 
 import pytest
-from playwright.sync_api import sync_playwright
 
+from tests.editors.code_server import CodeServer, build_extension
 from tests.editors.common import SAMPLE
-from tests.editors.vscode import CHROMIUM_FLAGS, CodeServer, Window, build_extension
 from tests.support import tools
+
+CHROMIUM_FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
 
 
 @pytest.fixture(scope="session")
@@ -18,7 +27,7 @@ def vsix(tmp_path_factory):
 @pytest.fixture(scope="module")
 def browser():
     chromium = shutil.which("chromium") or pytest.skip("needs chromium on PATH")
-    with sync_playwright() as playwright:
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS)
 
 
@@ -37,10 +46,12 @@ def workspace(tmp_path):
 
 @pytest.fixture
 def vscode(browser, vsix, workspace, tmp_path):
-    """Opens a file of the workspace in a fresh VS Code, with one bare Python on its PATH."""
+    """Opens the sample in a fresh VS Code, with one bare Python on its PATH."""
+    from tests.editors.window import Window  # Needs Playwright, which `browser` has found.
+
     with ExitStack() as stack:
 
-        def start(file="counter.py", *, settings=None, python="3.11", trusted=True):
+        def start(*, settings=None, python="3.11", trusted=True):
             interpreter = tools.python(python)
             flags = ["--disable-workspace-trust"] if trusted else []
             server = stack.enter_context(closing(CodeServer(tmp_path, workspace, vsix, *flags)))
@@ -49,6 +60,6 @@ def vscode(browser, vsix, workspace, tmp_path):
             page = stack.enter_context(
                 closing(browser.new_page(viewport={"width": 1200, "height": 900}))
             )
-            return Window(page, server, workspace / file)
+            return Window(page, server, workspace / "counter.py")
 
         yield start

@@ -13,7 +13,8 @@ PLUGIN = ROOT / "editors" / "nvim"
 SOCKET = "./nvim.socket"
 
 ON_RUNTIME_PATH = f"vim.opt.runtimepath:append([[{PLUGIN}]])\n"
-RECORD_MESSAGES = """
+PRELUDE = """
+vim.cmd("autocmd VimEnter * call writefile([], 'started')")
 _G.messages = {}
 vim.notify = function(message) table.insert(messages, message) end
 """
@@ -35,7 +36,7 @@ class Neovim:
         self.program = conda_program(f"nvim{version}", "nvim", f"nvim={version}")
         self.folder = folder
         home = folder / "home"
-        (folder / "init.lua").write_text(RECORD_MESSAGES + init)
+        (folder / "init.lua").write_text(PRELUDE + init)
         self.environment = os.environ | {
             "PATH": os.pathsep.join([str(Path(installed("scope-ls")).parent), os.environ["PATH"]]),
             **{
@@ -51,8 +52,7 @@ class Neovim:
         )
 
     def wait_until_started(self):
-        eventually((self.folder / SOCKET).exists)
-        eventually(lambda: self.lua("return vim.v.vim_did_enter"))
+        eventually((self.folder / "started").exists)
 
     def close(self):
         self.process.terminate()
@@ -91,7 +91,7 @@ class Neovim:
         return "\n".join(self.lua("return vim.fn.getline(1, '$')")) + "\n"
 
     def messages(self):
-        return list(self.lua("return messages"))
+        return "\n".join(self.lua("return messages"))
 
     def diagnostics(self):
         """The source of each error and warning, by line."""
@@ -124,6 +124,18 @@ class Neovim:
             return vim.tbl_map(function(client) return client.name end, clients)
         """)
         return sorted(names)
+
+    def screen(self):
+        return self.lua("""
+            vim.cmd("redraw!")
+            local cells = {}
+            for row = 1, vim.o.lines do
+              for column = 1, vim.o.columns do
+                table.insert(cells, vim.fn.screenstring(row, column))
+              end
+            end
+            return table.concat(cells)
+        """)
 
     def floating_text(self):
         return self.lua("""

@@ -93,7 +93,7 @@ def test_quick_fix_of_a_finding_that_ty_also_has(nvim):
 def test_rename_refuses_a_conflict_and_renames_the_variable(nvim):
     nvim.go_to(sample.FREE)
     nvim.command("ScopeRename total")
-    assert "total" in eventually(nvim.messages)[0]
+    eventually(lambda: "'total'" in nvim.messages())
     assert nvim.text() == sample.SAMPLE
 
     nvim.lua("vim.ui.input = function(_, answer) answer('tally') end")
@@ -109,6 +109,22 @@ def test_one_server_answers_each_navigation_request(nvim, beside):
     settles(
         lambda: [item["lnum"] for item in nvim.lua("return vim.fn.getqflist()")], [7, 10, 11, 12]
     )
+
+
+def test_inlay_hints_of_both_servers_show(start, version, workspace):
+    (workspace / "counter.py").write_text(sample.SAMPLE + "make_counter(1)\n")
+    nvim = start(ON_RUNTIME_PATH + with_ty() + "vim.lsp.inlay_hint.enable()", version)
+
+    def shown():
+        screen = nvim.screen()
+        return ["def bump(): captures count, step" in screen, "step=1" in screen]
+
+    settles(shown, [True, True])
+    nvim.type("ggO<Esc>")
+    settles(nvim.text, "\n" + (workspace / "counter.py").read_text())
+    settles(shown, [True, True])
+    nvim.lua("vim.lsp.inlay_hint.enable(false)")
+    settles(shown, [False, False])
 
 
 def test_we_take_over_when_the_other_server_stops(start):
@@ -132,12 +148,20 @@ def test_a_syntax_error_is_shown_once(start, workspace):
     settles(lambda: set(nvim.diagnostics()), {(1, "ty")})
 
 
+def test_an_unnamed_buffer_gets_colours_and_leaves_no_stray_buffer(start):
+    nvim = start()
+    settles(nvim.diagnostics, ALONE)
+    nvim.command("enew | call setline(1, 'print(absent)') | set filetype=python")
+    eventually(lambda: nvim.token_groups((1, 1)))
+    assert nvim.lua("return #vim.api.nvim_list_bufs()") == 2
+
+
 def test_rename_declines_what_other_files_may_use(start):
     nvim = start()
     settles(nvim.diagnostics, ALONE)
     nvim.go_to(sample.FUNCTION)
     nvim.command("ScopeRename other")
-    assert "no other file" in eventually(nvim.messages)[0]
+    eventually(lambda: "no other file" in nvim.messages())
     assert nvim.text() == sample.SAMPLE
 
 
@@ -172,7 +196,7 @@ def test_colours_follow_the_scheme_and_the_user(start):
     before = nvim.colour_of(f"{OURS}.free")
     nvim.command("colorscheme habamax")
     assert before != nvim.colour_of(f"{OURS}.free") == nvim.colour_of("Special")
-    assert nvim.lua("return vim.api.nvim_get_hl(0, { name = 'ScopeLsGlobalMark' }).underdotted")
+    assert nvim.lua("return vim.api.nvim_get_hl(0, { name = 'ScopeLsGlobalMark' }).italic")
 
 
 def test_the_settings_of_the_manual_reach_the_server(start):

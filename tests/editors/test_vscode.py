@@ -32,15 +32,6 @@ def open_sample(vscode, workspace, beside):
     return window
 
 
-def apply_fix(window, place, title):
-    window.click(place)
-    fix = window.open_with("Control+.", ".action-widget .monaco-list-row", title)
-    eventually(
-        lambda: "focused" in fix.get_attribute("class") or window.page.keyboard.press("ArrowDown")
-    )
-    window.page.keyboard.press("Enter")
-
-
 def test_findings_colours_hover_and_fixes(vscode, workspace, beside):
     window = open_sample(vscode, workspace, beside)
     eventually(window.page.locator(".squiggly-error").count)
@@ -55,9 +46,11 @@ def test_findings_colours_hover_and_fixes(vscode, workspace, beside):
     window.click(sample.FREE)
     window.open_with("Control+k Control+i", ".monaco-hover", re.compile("count.*free|free.*count"))
 
-    apply_fix(window, sample.MISSPELT, "'amount'")
+    window.click(sample.MISSPELT)
+    window.choose_fix("'amount'")
     settles(window.file.read_text, sample.RESPELT)
-    apply_fix(window, sample.ACCIDENTAL_LOCAL, "global total")
+    window.click(sample.ACCIDENTAL_LOCAL)
+    window.choose_fix("global total")
     settles(window.file.read_text, sample.WITH_GLOBAL.replace("amuont", "amount"))
     settles(window.problems, [])
 
@@ -157,12 +150,19 @@ def test_notebook(vscode, workspace):
         "cells": [cell | {"source": source} for source in sources],
     }
     (workspace / "study.ipynb").write_text(json.dumps(notebook))
-    window = vscode("study.ipynb")
+    window = vscode()
     window.show_problems()
+    settles(window.problems, ALONE)
+    window.find(".explorer-item", "study.ipynb").click()
     # The cells share one scope, and the magics are understood: only `later` is unbound.
-    settles(window.problems, [(3, "scope-ls")])
-    settles(lambda: window.colour((2, 1)), PALETTES["Dark Modern"][2])
+    settles(window.problems, [(3, "scope-ls"), *ALONE])
+    name = window.find(".notebookOverlay .view-line span span", re.compile("^total$"))
+    colour = "element => getComputedStyle(element).color"
+    settles(lambda: name.evaluate(colour), PALETTES["Dark Modern"][2])
 
-    window.click((2, 1))
+    name.click()
+    window.find(".notebookOverlay .monaco-editor.focused").wait_for()
+    window.find(".statusbar-item", "module").wait_for()
+    window.page.keyboard.press("Home")
     window.page.keyboard.insert_text("later = ")
-    settles(window.problems, [])
+    settles(window.problems, ALONE)

@@ -7,6 +7,9 @@ return {
     ["textDocument/publishDiagnostics"] = function(...)
       require("scope-ls.diagnostics").on_publish(...)
     end,
+    ["textDocument/inlayHint"] = function(...)
+      require("scope-ls.hints").on_answer(...)
+    end,
   },
   -- Settings alone would reach the server only after it has started.
   before_init = function(params, config)

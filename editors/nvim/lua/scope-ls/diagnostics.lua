@@ -79,6 +79,10 @@ end
 ---@param params lsp.PublishDiagnosticsParams
 ---@param context lsp.HandlerContext
 function M.on_publish(_, params, context)
+  -- For a buffer with no name, Neovim would put them in a new, hidden buffer each time.
+  if params.uri == "file://" then
+    return
+  end
   local client = vim.lsp.get_client_by_id(context.client_id)
   for buffer in pairs(client and client.attached_buffers or {}) do
     if vim.uri_from_bufnr(buffer) == params.uri then

@@ -4,9 +4,12 @@ local GROUPS = {
   ScopeLsCell = { link = "DiagnosticWarn" },
   ScopeLsFree = { link = "Special" },
   ScopeLsGlobal = { link = "Identifier" },
-  -- No colour, so that functions, classes and modules keep the one they have.
-  ScopeLsGlobalMark = { underdotted = true },
+  ScopeLsCapturedMark = { bold = true },
+  -- No colour, so that functions, classes and modules keep theirs. A line would look like a finding.
+  ScopeLsGlobalMark = { italic = true },
   ScopeLsTreeCurrent = { link = "Visual" },
+  ["@lsp.mod.cell.python"] = { link = "ScopeLsCapturedMark" },
+  ["@lsp.mod.free.python"] = { link = "ScopeLsCapturedMark" },
   ["@lsp.typemod.scopeName.cell"] = { link = "ScopeLsCell" },
   ["@lsp.typemod.scopeName.free"] = { link = "ScopeLsFree" },
   ["@lsp.typemod.scopeName.global"] = { link = "ScopeLsGlobalMark" },

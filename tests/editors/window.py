@@ -1,116 +1,16 @@
-"""Drives a real VS Code: code-server on loopback, in a headless Chromium."""
+"""Drives a real VS Code window, in a headless Chromium."""
 
 import json
-import os
 import re
-import shutil
-import signal
-import subprocess
-import sys
 from contextlib import suppress
 from urllib.parse import urlencode
 from uuid import uuid4
 
 from playwright.sync_api import TimeoutError
 
-from tests.editors.common import PATIENCE, eventually, installed
-from tests.support.tools import ROOT, conda_program
+from tests.editors.common import PATIENCE, eventually
 
 STALL = 10  # Seconds, after which steps are taken again.
-CHROMIUM_FLAGS = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-]
-QUIET_SETTINGS = {
-    "chat.disableAIFeatures": True,
-    "editor.minimap.enabled": False,
-    "editor.quickSuggestions": {"other": "off"},
-    "files.autoSave": "afterDelay",
-    "files.autoSaveDelay": 100,
-    "git.enabled": False,
-    "security.workspace.trust.startupPrompt": "never",
-    "telemetry.telemetryLevel": "off",
-    "workbench.colorTheme": "Dark Modern",
-    "workbench.secondarySideBar.defaultVisibility": "hidden",
-    "workbench.startupEditor": "none",
-}
-
-
-def node():
-    return conda_program("code-server", "node", "code-server")
-
-
-def build_extension(folder):
-    """Runs the documented command in a copy of the project, and returns the .vsix."""
-    generated = shutil.ignore_patterns("node_modules", "bundled", "dist", "*.vsix", "__pycache__")
-    for tree in ("scope_ls", "editors/vscode"):
-        shutil.copytree(ROOT / tree, folder / tree, ignore=generated)
-    for file in ("pyproject.toml", "README.md"):
-        shutil.copy(ROOT / file, folder)
-    path = os.pathsep.join([str(node().parent), os.environ["PATH"]])
-    subprocess.run(
-        ["npm", "--prefix", "editors/vscode", "run", "package"],
-        cwd=folder,
-        env=os.environ | {"PATH": path, "PYTHON": sys.executable},
-        check=True,
-    )
-    [vsix] = folder.glob("editors/vscode/*.vsix")
-    return vsix
-
-
-class CodeServer:
-    """Its PATH is the workspace's `bin`, then `programs`, a folder that starts empty."""
-
-    def __init__(self, folder, workspace, vsix, *flags):
-        self.programs = folder / "programs"
-        self.programs.mkdir()
-        self.data = folder / "data"
-        environment = {
-            "HOME": str(folder),
-            "PATH": f"{workspace / 'bin'}{os.pathsep}{self.programs}",
-            "EXTENSIONS_GALLERY": "{}",
-            "VSCODE_CLI": "1",  # Or it takes its PATH from a login shell.
-            "TY": installed("ty"),
-        }
-        entry = node().parents[1] / "share/code-server/out/node/entry.js"
-        command = [node(), entry, "--user-data-dir", self.data]
-        command += ["--extensions-dir", folder / "extensions"]
-        shutil.copytree(ROOT / "tests/editors/extensions", folder / "extensions")
-        # The second server's client borrows vscode-languageclient from our build.
-        (folder / "node_modules").symlink_to(vsix.parent / "node_modules")
-        subprocess.run([*command, "--install-extension", vsix], env=environment, check=True)
-
-        self.write_settings("User", QUIET_SETTINGS)
-        command += ["--auth=none", "--bind-addr=127.0.0.1:0", *flags]
-        command += ["--disable-telemetry", "--disable-update-check", "--disable-proxy"]
-        self.log = folder / "code-server.log"
-        with self.log.open("w") as log:
-            self.process = subprocess.Popen(
-                command, env=environment, stdout=log, stderr=log, start_new_session=True
-            )
-
-    def address(self):
-        return eventually(lambda: re.search(r"http://(127.0.0.1:\d+)", self.log.read_text()))[1]
-
-    def write_settings(self, level, settings):
-        """Both levels are the user's own. code-server watches only "Machine" for changes."""
-        (self.data / level).mkdir(parents=True, exist_ok=True)
-        (self.data / level / "settings.json").write_text(json.dumps(settings))
-
-    def launches(self):
-        """The commands with which the extension has started its server."""
-        logs = self.data.glob("logs/**/scope-ls.log")
-        return [found for log in logs for found in re.findall("Running (.*)", log.read_text())]
-
-    def close(self):
-        os.killpg(self.process.pid, signal.SIGKILL)
-        self.process.wait()
-
 
 # The box and the style of one character, by line and column in the active editor.
 CHARACTER = """([line, column]) => {
@@ -152,6 +52,7 @@ class Window:
                 steps()
                 return True
             self.page.keyboard.press("Escape")
+            return False
 
         self.page.set_default_timeout(STALL * 1000)
         eventually(attempt)
@@ -209,6 +110,20 @@ class Window:
 
         self.insist(steps)
         return opened
+
+    def choose_fix(self, title):
+        fix = self.find(".action-widget .monaco-list-row", title)
+
+        def steps():
+            self.page.keyboard.press("Control+.")
+            eventually(
+                lambda: (
+                    "focused" in fix.get_attribute("class") or self.page.keyboard.press("ArrowDown")
+                )
+            )
+
+        self.insist(steps)
+        self.page.keyboard.press("Enter")
 
     def show_problems(self):
         self.open_with("Control+Shift+m", ".markers-panel")
