@@ -15,6 +15,7 @@ from scope_ls.semantics.unit import Unit
 from scope_ls.syntax.layout import (
     CLAUSES,
     FLUSH,
+    LONE_BACKSLASH,
     Indent,
     indent_at,
     is_joined,
@@ -50,17 +51,19 @@ class EditedTree:
 
     def update(self, change: Change) -> Update | None:
         """Follow a change of the source. None if the whole text must be parsed again."""
-        lines = self._module.source.lines
+        source = self._module.source
+        lines = source.lines
         changed = lines[change.first - 1 : change.last + change.growth]
         # A byte order mark is legal on the first line alone.
         moves_mark = change.first == 1 and "\ufeff" in lines[0][:1] + self._old_lines[0][:1]
         if (moves_mark and change.growth) or "\0" in "".join(changed):
             return None
-        reached = self._widened(change)
+        reached = self._widened(change, changed)
         path = list(blocks_around(self._module, self._old_lines, reached))
         while not (rebuilt := self._rebuild(path, reached)):
             path.pop()
-        if rebuilt.builder.unsure:
+        is_broken = self._reaches or rebuilt.builder.reaches
+        if rebuilt.builder.unsure or (is_broken and source.lines_matching(LONE_BACKSLASH)):
             return None
         gone = self._old_lines[change.first - 1 : change.last]
         self._old_lines[change.first - 1 : change.last] = changed
@@ -71,11 +74,17 @@ class EditedTree:
         is_spliced = bool(rebuilt.statements) or rebuilt.replaced.start < rebuilt.replaced.stop
         return Update(None, has_new_cells or is_spliced)
 
-    def _widened(self, change: Change) -> Change:
-        """Take in the broken text above that looked at the changed lines."""
+    def _widened(self, change: Change, changed: list[str]) -> Change:
+        """Take in the broken text above that looked at the changed lines, or that they may end."""
         if not self._reaches:
             return change
-        firsts = [first for first, reach in self._reaches.items() if reach >= change.first]
+        may_end_string = _has_triple_quotes(changed)
+        firsts = [
+            first
+            for first, reach in self._reaches.items()
+            if reach >= change.first
+            or (may_end_string and _has_triple_quotes(self._old_lines[first - 1 : reach]))
+        ]
         return change._replace(first=min([change.first, *firsts]))
 
     def _rebuild(self, path: list[Block], change: Change) -> _Rebuilt | None:
@@ -127,6 +136,10 @@ def detach(unit: Unit) -> None:
     """Give a function a node of its own, whose lines stay put while its header's are shifted."""
     if unit.node is unit.header:
         unit.node = unit.scope.node = copy(unit.header)
+
+
+def _has_triple_quotes(lines: list[str]) -> bool:
+    return any('"""' in line or "'''" in line for line in lines)
 
 
 def _is_indented(block: Block) -> bool:

@@ -5,9 +5,9 @@ from typing import Any
 
 from scope_ls.syntax.guessing import Guess
 from scope_ls.syntax.layout import (
+    LONE_BACKSLASH,
     Indent,
     indent_at,
-    is_code,
     is_prose,
     margin,
     next_code,
@@ -18,7 +18,7 @@ from scope_ls.syntax.nodes import Fault
 from scope_ls.syntax.single_lines import SIMPLE, parse_line
 from scope_ls.syntax.source import Span
 from scope_ls.syntax.stand_ins import StandIns
-from scope_ls.syntax.tree import block_end, blocks
+from scope_ls.syntax.tree import block_end
 
 MIXED_TABS = "inconsistent use of tabs and spaces in indentation"
 
@@ -39,7 +39,8 @@ class Cursor:
         """A line that only a parse of the whole file can judge."""
         self.end = (0, 0)
         """Where the last statement ended, as a node would have it."""
-        self._last: ast.stmt | None = None
+        self.after_block = 0
+        """The line that ended the last indented block."""
         self.move_past(start - 1)
 
     def move_past(self, last: int) -> None:
@@ -47,14 +48,13 @@ class Cursor:
         self.indent = indent_at(self.lines, self.line)
 
     def read(self) -> LogicalLine:
-        if self.lines[self.line - 1].strip() == "\\":
-            self.unsure = self.line  # it takes its indentation from the lines below
+        if LONE_BACKSLASH.match(self.lines[self.line - 1]):
+            self.unsure = self.line
         return read_line(self.lines, self.line, len(self.lines))
 
     def note_end(self, statement: Any, line: int | None = None) -> None:
         line = line or statement.end_lineno + self.origin
         self.end = line - self.origin, block_end(self.lines[line - 1], statement)
-        self._last = statement
 
     def note_amiss(self, first: int, reach: int = 0) -> None:
         """Call after moving past the text, since the next line has a say too."""
@@ -73,18 +73,9 @@ class Cursor:
         message = "unindent does not match any outer indentation level"
         if self.indent.width == wanted.width:
             message = MIXED_TABS
-        elif self.indent.width > wanted.width and not self._has_left_block():
+        elif self.indent.width > wanted.width and self.line != self.after_block:
             message = "unexpected indent"
         return self.fault_on(self.line, message, is_knock_on=True)
-
-    def _has_left_block(self) -> bool:
-        last = self._last
-        while last and (inner := blocks(last)):
-            last = inner[-1][-1]
-        if not last or last.col_offset <= self.indent.characters:
-            return False
-        above = next(n for n in range(self.line - 1, 0, -1) if is_code(self.lines[n - 1]))
-        return indent_at(self.lines, above).width > self.indent.width
 
     def set_aside(self, read: list[LogicalLine], fault: Fault, reach: int = 0) -> list[ast.stmt]:
         """Move past these lines, and keep only their names."""

@@ -10,6 +10,9 @@ LETTER = r"[^\x00-/:-@\[-^`{-\x7f]"
 CLAUSES = frozenset({"elif", "else", "except", "finally"})
 DEFINITIONS = frozenset({"def", "class"})
 
+LONE_BACKSLASH = re.compile(r"^[ \t\f]*\\$", re.MULTILINE)
+"""Such a line may take its indentation from those below, which only a whole parse gets right."""
+
 _FIRST_WORD = re.compile(rf"[ \t\f]*(?:async[ \t\f]+(?=def|for|with))?({LETTER}+|.?)")
 _DEFINITION = re.compile(r"\s*(?:@\w|(?:async\s+)?(?:def|class)\s+\w+\s*[(:\[])")
 _NAME = rf"(?!(?:{'|'.join(kwlist)})\b)[A-Za-z]\w*"

@@ -48,7 +48,7 @@ class LogicalLine(NamedTuple):
     last: int
     tokens: list[Token]
     reach: int
-    """The last line that was looked at to find the end."""
+    """The last line that had a say in where it ends. Triple quotes anywhere below may too."""
     in_string: bool = False
     """It ends in a triple-quoted string that is never closed."""
 
@@ -92,7 +92,9 @@ def read_line(lines: list[str], first: int, stop: int) -> LogicalLine:
         if openings > _MOST_UNINDENTED_OPENINGS:
             break
     if scanner.string_line:
-        return _cut(scanner, first, scanner.string_line, number)._replace(in_string=True)
+        # Only new triple quotes can end a plain string that runs to the end of the text.
+        reach = number if scanner.is_in_formatted_string else scanner.string_line
+        return _cut(scanner, first, scanner.string_line, reach)._replace(in_string=True)
     line = _cut(scanner, first, first, number)
     if line.keyword in HEADERS or (line.ends_in_colon and line.keyword in ("match", "case")):
         return line

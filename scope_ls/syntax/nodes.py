@@ -40,6 +40,9 @@ class Broken(ast.stmt):
     is_header = False
     """It stands first in a block, for the header of that block."""
 
+    def __init__(self, reads: list[ast.expr], binds: list[ast.Name], fault: Fault) -> None:
+        self.reads, self.binds, self.fault = reads, binds, fault
+
 
 class BreakLevels(ast.Break):
     """`break 2`. Zero levels means every loop."""
@@ -63,3 +66,6 @@ class Quoted(ast.expr):
     """Whether the nodes have their true columns. If not, each spans the whole string."""
     heads: tuple[ast.expr, ...]
     """What is subscripted around the string, as `Optional` is in `Optional["A"]`."""
+
+    def __init__(self, value: ast.expr) -> None:
+        self.value = value

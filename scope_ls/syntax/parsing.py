@@ -53,9 +53,8 @@ def _is_foreign(node: ast.AST) -> bool:
 
 def _with_fault(tree: ast.Module, source: Source, fault: Fault) -> Parsed:
     last = len(source.lines)
-    broken = Broken(reads=[], binds=[])
+    broken = Broken([], [], fault.moved(-last))
     broken.lineno = broken.end_lineno = last
     broken.col_offset = broken.end_col_offset = 0
-    broken.fault = fault.moved(-last)
     tree.body.append(broken)
     return Parsed(tree, None)

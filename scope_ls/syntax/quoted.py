@@ -1,10 +1,11 @@
 """Parsing string annotations."""
 
 import ast
-import warnings
 from typing import Any
 
+from scope_ls.syntax.fragments import parse_fragment
 from scope_ls.syntax.nodes import Quoted
+from scope_ls.syntax.source import utf8
 
 
 def parse_quoted(string: ast.Constant) -> Quoted | None:
@@ -16,12 +17,12 @@ def parse_quoted(string: ast.Constant) -> Quoted | None:
 
 
 def _parse(string: Any, text: str) -> Quoted | None:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            value = ast.parse(f"({text}\n)", mode="eval").body
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
-    quotes = string.end_col_offset - string.col_offset - len(text.encode())
+    match parse_fragment(f"({text}\n)"):
+        case ast.Module([ast.Expr(value)]):
+            pass
+        case _:
+            return None
+    quotes = string.end_col_offset - string.col_offset - len(utf8(text))
     quoted = ast.copy_location(Quoted(value=value), string)
     quoted.exact = string.lineno == string.end_lineno and quotes in (2, 6) and text.isprintable()
     shift = string.col_offset + quotes // 2 - len("(")

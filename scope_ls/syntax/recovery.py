@@ -147,6 +147,7 @@ class Builder(Cursor):
         if is_shallow:
             self.note_amiss(first)
         self.reaches.setdefault(first, first)
+        self.after_block = self.line
         return [self.stand_ins.broken(first, first, fault), *statements]
 
     def _decorated(self, line: LogicalLine, outer: int) -> list[ast.stmt]:
@@ -242,6 +243,7 @@ class Builder(Cursor):
             width = outer if indent.width < outer < self.indent.width else indent.width
             # A line between two levels goes to the nearer.
             body += self._inner_block(kind, (width + self.indent.width - 1) // 2)
+            self.after_block = self.line
         return node
 
     def _check_opening(self, node: Any, line: LogicalLine, kind: str, indent: Indent) -> None:

@@ -74,6 +74,11 @@ class Scanner:
     def is_in_code(self) -> bool:
         return not self.stack or self.stack[-1] in _IN_CODE
 
+    @property
+    def is_in_formatted_string(self) -> bool:
+        """In one with triple quotes."""
+        return 'f"""' in self.stack or "f'''" in self.stack
+
     def read(self, text: str, line: int) -> None:
         self.is_joined, self.closed_string = False, None
         position: int | None = int(text[:1] == "\ufeff")
@@ -131,15 +136,12 @@ class Scanner:
                 stack.pop()
                 if event == "}":
                     self.tokens.append(Token(event, line, match.start(), len(stack)))
-                elif len(event) > 1 and not self._is_in_long_string():
+                elif len(event) > 1 and not self.is_in_formatted_string:
                     if self.string_line < line:
                         self.closed_string = self.closed_string or (self.string_line, match.end())
                     self.string_line = 0
                 return match.end()
         return None
-
-    def _is_in_long_string(self) -> bool:
-        return 'f"""' in self.stack or "f'''" in self.stack
 
     def _drop_short_strings(self) -> None:
         """A string in single quotes ends with its line, and so do those that it is a field of."""
@@ -148,5 +150,5 @@ class Scanner:
         if innermost in _SHORT_QUOTES:
             self.has_dropped_string = True
             del stack[next(i for i, frame in enumerate(stack) if frame in _SHORT_QUOTES) :]
-            if not self._is_in_long_string():
+            if not self.is_in_formatted_string:
                 self.string_line = 0

@@ -50,8 +50,8 @@ class StandIns:
         return [*(ast.copy_location(node, broken) for node in guess.declarations), broken]
 
     def broken(self, first: int, last: int, fault: Fault, guess: Guess | None = None) -> Broken:
-        node = Broken(reads=guess.reads if guess else [], binds=guess.binds if guess else [])
-        node.fault = fault.moved(-first)
+        guess = guess or Guess(self.lines)
+        node = Broken(guess.reads, guess.binds, fault.moved(-first))
         node.lineno, node.col_offset = first, len(margin(self.lines[first - 1]))
         node.end_lineno, node.end_col_offset = last, len(utf8(self.lines[last - 1]))
         move([node], -self.origin)
@@ -100,7 +100,7 @@ class StandIns:
         own = []
         if type(node) is not ast.ClassDef:
             own = _parameters(tokens)
-            if tokens and (tokens[-1].depth or tokens[-1].text[0] in "'\""):
+            if _is_unbalanced(tokens):
                 own += self._hidden_parameters(line)
             node.args = guess.parameters(own)
             move([node.args], -self.origin)
@@ -138,6 +138,11 @@ def intended_keyword(line: LogicalLine, first_in_block: str) -> str:
 def _keyword_index(tokens: list[Token]) -> int:
     """1 if `async`, or what is left of it, comes first."""
     return len(tokens) > 1 and (tokens[0].text == "async" or tokens[1].text == "def")
+
+
+def _is_unbalanced(tokens: list[Token]) -> bool:
+    texts = [token.text for token in tokens]
+    return any(texts.count(closer) != texts.count(opener) for closer, opener in OPENERS.items())
 
 
 def _type_parameters(tokens: list[Token]) -> list[Token]:

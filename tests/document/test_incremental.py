@@ -124,6 +124,12 @@ def test_a_line_at_the_margin_does_not_reparse_the_methods_below_it(follow):
         assert "unknown" not in "".join(parsed)
 
 
+def test_a_string_that_is_never_closed_leaves_later_edits_local(follow):
+    editor = Editor(TEXT.replace('"""Size."""', '"""Size.'))
+    assert follow(editor, ("unknown", "known"))[1] == {"area"}
+    assert "<module>" in follow(editor, ("sides]", 'sides]"""'))[1]
+
+
 def test_edits_far_apart_leave_what_is_between_them(follow):
     between = "".join(f"def between_{n}():\n    pass\n" for n in range(50))
     editor = Editor(f"def top():\n    return 1\n{between}def end():\n    return 2\n")

@@ -127,7 +127,7 @@ def position_differences(module, table, counts):
 
 def differences(text, facts, counts):
     source, target = Source(text), tuple(facts["target"])
-    module = Module(source, parse_module(source, target), Options(target=target))
+    module = Module(source, parse_module(source), Options(target=target))
     table = symbol_table(module)
     if facts["accesses"]:
         yield from kind_differences(module, facts["accesses"], counts)
