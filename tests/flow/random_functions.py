@@ -5,21 +5,31 @@ import contextlib
 import random
 
 NAMES = "abc"
+STABLE_TESTS = ["p", "flag", "flag", "p > 0", "p <= 1", "q == 1", "p < q", "p == q", "i == 0", "i"]
+STABLE_TESTS += ["q in (0, 2)", "flag is None", "i == p - 1", "0 < q < 2"]
+STABLE_CHANGES = ["flag = True", "flag = None", "flag = p > 0", "flag = p", "flag = ask()", "p = q"]
+STABLE_CHANGES += ["q += 1", "p, q = q, p", "i = 0", "flag = p and q", "flag = []"]
+STABLE_LOOPS = ["for i in range(2):", "for i in range(p):", "for i, _ in enumerate(items()):"]
+STABLE_LOOPS += ["for q in (0, 1):", "for i in range(2, 0, -1):"]
 
 
 class Writer:
-    def __init__(self, seed):
+    """With `stable`, tests also look at arguments and flags, and so depend on each other."""
+
+    def __init__(self, seed, stable=False):
         self.random = random.Random(seed)
+        self.stable = stable
 
     def function(self):
         preset = [f"    {name} = 0" for name in NAMES if self.random.random() < 0.6]
         # The last line makes every name local.
         body = [*preset, *self.block(1, False, 3, 5), "    return", "    a = b = c = 0"]
-        return "\n".join(["def f():", *body, ""])
+        return "\n".join(["def f(p, q, flag, i=0):", *body, ""])
 
     def test(self, depth=0):
         name = self.random.choice(NAMES)
         forms = ["ask()"] * 4 + [f"({name} := ask())", f"ask({name})"]
+        forms = forms[3:] + STABLE_TESTS if self.stable else forms
         if depth < 2:
             left, right = self.test(depth + 1), self.test(depth + 1)
             forms += [f"({left} and {right})", f"({left} or {right})", f"(not {left})"]
@@ -39,7 +49,7 @@ class Writer:
         if depth > 3 or self.random.random() < 0.6:
             forms = [f"{name} = ask()", f"{name} = 1", f"ask({name})", f"ask({name})", "ask()"] * 3
             forms += [f"del {name}", f"{name} += 1", f"[ask({name}) for _ in items()]"]
-            return [indent + choose(forms)]
+            return [indent + choose(forms + STABLE_CHANGES * self.stable)]
 
         def clause(header, is_loop=in_loop):
             return [indent + header, *self.block(depth + 1, is_loop)]
@@ -50,10 +60,14 @@ class Writer:
         kind = choose(["if", "if", "for", "while", "try", "try", "finally", "with", "match"])
         if kind == "if":
             return clause(f"if {self.test()}:") + maybe(f"elif {self.test()}:") + maybe("else:")
+        if kind == "for" and self.stable:
+            return clause(choose(STABLE_LOOPS), True) + maybe("else:")
         if kind == "for":
             return clause(f"for {choose([name, '_'])} in items():", True) + maybe("else:")
         if kind == "while":
-            return clause(f"while {self.test()}:", True) + maybe("else:")
+            return clause(f"while {self.test()}{' and ask()' * self.stable}:", True) + maybe(
+                "else:"
+            )
         if kind == "try":
             handler = choose(["except Trouble:", "except Exception:", "except Trouble as e:"])
             handler = choose([handler] * 4 + [f"except Trouble as {name}:"])
@@ -125,6 +139,6 @@ def observe(source, runs, seed):
     for run in range(runs):
         risk = (0.03, 0.15, 0.35)[run % 3]
         with contextlib.suppress(Trouble, NameError):
-            namespace["f"]()
+            namespace["f"](chance.randrange(3), chance.randrange(3), chance.choice([0, 1, None]))
     failed = {place for place, count in tries.items() if count > passes.get(place, 0)}
     return failed, set(passes)

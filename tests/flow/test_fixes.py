@@ -67,6 +67,15 @@ FIXES = [
         False,
         "b, _unused = 1, 2\n    return _(b)",
     ),
+    *(
+        (
+            f"def f():\n n = 0\n def g():\n  global n\n  {update}\n g()\n return n\nassert f() == 1\n",
+            "Use 'nonlocal n'",
+            True,
+            "  nonlocal n\n",
+        )
+        for update in ("n += 1", "n = n + 1")
+    ),
     ("def f(radius):\n    return raduis\nf(1)\n", "Change to 'radius'", False, "return radius"),
     ("pritn('é')\n", "Change to 'print'", False, "print('é')"),
     ("__all__ = ['prase']\nparse = 1\n", "Change to 'parse'", False, "['parse']"),

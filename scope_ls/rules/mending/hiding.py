@@ -1,9 +1,11 @@
 """Fixes for a local variable that hides an outer one by accident."""
 
 import ast
+from collections.abc import Iterator
 from typing import Any
 
 from scope_ls.rules.findings import Edit, Fix
+from scope_ls.rules.mending.declarations import swap_keyword
 from scope_ls.rules.mending.statements import insert_first, remove_statement
 from scope_ls.semantics import scope as s
 from scope_ls.semantics.occurrences import Occurrence, bindings_of, occurrences
@@ -22,6 +24,14 @@ def add_declaration(function: Scope, written: str, automatic: bool = False) -> F
         return None
     statement = f"{'nonlocal' if outer.parent else 'global'} {written}"
     return Fix(f"Add '{statement}'", insert_first(function, statement), automatic)
+
+
+def reach_enclosing(read: Occurrence) -> Iterator[Fix]:
+    """Turn `global` into `nonlocal`, if it is an enclosing function that has the variable."""
+    host = read.scope.host
+    declared = [each for each in bindings_of(host, read.name) if each.role == s.GLOBAL]
+    if len(declared) == 1 and host.enclosing_owner(read.name).type == s.FUNCTION:
+        yield swap_keyword(declared[0], automatic=True)
 
 
 def _statement(occurrence: Occurrence) -> Any:

@@ -1,11 +1,16 @@
 """What the rules on unbound reads share: the words, the related places and the fixes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from scope_ls.rules.base import Rule
 from scope_ls.rules.findings import INFO, Finding, Fix, Related
-from scope_ls.rules.mending.hiding import add_declaration, remove_import, rename_local
+from scope_ls.rules.mending.hiding import (
+    add_declaration,
+    reach_enclosing,
+    remove_import,
+    rename_local,
+)
 from scope_ls.semantics import scope as s
 from scope_ls.semantics.occurrences import Occurrence, bindings_of
 from scope_ls.semantics.questions import Context, View
@@ -70,6 +75,8 @@ def report(rule: Rule, verdict: UnboundRead, context: Context, state: str) -> Fi
             related.append(Related(hidden.span, f"the '{name}' that is hidden"))
     else:
         giving = [binding for binding in own if binding.role & s.GIVES_VALUE]
+        if giving and type(verdict) is AlwaysUnbound and giving[0].span > read.span:
+            message += f": it is not bound until line {giving[0].span.line}"
         for binding in giving[:_MOST_BINDINGS] or own[:1]:
             verb = "bound" if binding.role & s.GIVES_VALUE else "made local"
             related.append(Related(binding.span, f"'{name}' is {verb} here"))
@@ -81,7 +88,11 @@ def report(rule: Rule, verdict: UnboundRead, context: Context, state: str) -> Fi
         message += f" ({verdict.doubt})"
     is_own_read = read.scope.host is owner and read.scope.private == owner.private
     fixable = own and hidden and owner.type == s.FUNCTION and is_own_read
-    mend = partial(_mend, verdict, hidden) if fixable else tuple
+    mend: Callable[[], Iterable[Fix]] = tuple
+    if fixable:
+        mend = partial(_mend, verdict, hidden)
+    elif not owner.parent and not verdict.unbinder and type(verdict) is AlwaysUnbound:
+        mend = partial(reach_enclosing, read)
     severity = INFO if verdict.doubt else None
     raises = _raises(read, context)
     return rule.finding(read.span, message, related, mend, severity=severity, raises=raises)

@@ -34,7 +34,8 @@ RULE = Rule(__name__, __doc__, WARNING, None)
 
 @RULE.on(LateBinding)
 def check(verdict: LateBinding, context: Context) -> Iterator[Finding]:
-    read, closure, rebinding, handed_on, escapes = verdict
+    read, closure, rebinding, handed_on, _ = verdict
+    escapes = verdict.is_seen_to_escape
     name, what = read.node.id, closure.type
     if escapes:
         message = f"this {what} outlives its pass of the loop, and will see a later '{name}'"

@@ -27,7 +27,7 @@ from functools import partial
 
 from scope_ls.rules.base import Rule
 from scope_ls.rules.findings import ERROR, WARNING, Finding, Fix, Related
-from scope_ls.rules.mending.hiding import add_declaration
+from scope_ls.rules.mending.hiding import add_declaration, reach_enclosing
 from scope_ls.rules.mending.spelling import respell, visible_names
 from scope_ls.rules.runtime._unbound import first_binding
 from scope_ls.semantics import scope as s
@@ -79,7 +79,9 @@ def _namesake(view: View, name: str) -> Occurrence | None:
 
 
 def _mend(read: Occurrence, namesake: Occurrence | None, context: Context) -> Iterator[Fix]:
+    yield from reach_enclosing(read)
     if read.scope.type != s.QUOTED or read.scope.node.exact:
         yield from respell(read.node.id, read.span, context.peek(visible_names, read))
-    if namesake and namesake.scope.parent and (fix := add_declaration(namesake.scope, read.name)):
+    is_elsewhere = namesake and namesake.scope.parent and namesake.scope.unit is not read.scope.unit
+    if namesake and is_elsewhere and (fix := add_declaration(namesake.scope, read.name)):
         yield fix._replace(title=f"{fix.title} to {namesake.scope.name}()")

@@ -27,9 +27,12 @@ def doubts_of(context: Context) -> dict[Scope, set[str]]:
     root = unit.scope
     if not root.parent:
         names = doubts.get(root, set()) | _read_by_functions(context, root)
+        names |= context.ask(_set_by_functions, root)
         return {**doubts, root: names}
-    if root.declared and (own := context.ask(bound_nowhere_else, root)):
-        return {**doubts, root: doubts.get(root, set()) | own}
+    for scope in unit.scopes:
+        if scope.declared and scope.type == s.FUNCTION:
+            own = context.ask(bound_nowhere_else, scope)
+            doubts = {**doubts, scope: doubts.get(scope, set()) | own}
     return doubts
 
 
@@ -60,6 +63,10 @@ def _read_by_functions(context: Context, module: Scope) -> set[str]:
     for callee in first_calls.values():
         names |= context.ask(_read_too_early, module, callee)
     return names
+
+
+def _set_by_functions(view: View, module: Scope) -> set[str]:
+    return module.outer_now.intersection(view.module.global_roles)
 
 
 def _is_read(view: View, name: str) -> bool:

@@ -10,6 +10,7 @@ from scope_ls.semantics.flow.definitions import (
     callees,
     class_of_self,
     decorators,
+    definitions,
     enclosing_statement_scope,
     header_of,
     is_listed,
@@ -324,7 +325,9 @@ def _fate_in_callee(
         return USED_AT_ONCE
     found = callees(view, scope, callee)
     if not found:
-        return None
+        # A class without a constructor of its own, such as a dataclass, keeps what it is given.
+        classes = definitions(view, scope.owner(callee), callee)
+        return RETURNED if classes and form != LAZY else None
     if depth == _DEEPEST_CALL:
         return USED_AT_ONCE
     function = found[-1]

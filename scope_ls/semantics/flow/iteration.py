@@ -124,7 +124,7 @@ def build_loop(
     """
     passes = _Passes(builder, loop.target, loop.iter, scope)
     block = exits.Loop(builder.graph, builder.block)
-    starts, ends = [], []
+    top, ends = builder.graph.step(), []
     builder.may_raise(loop.iter, passes.raises if type(loop.iter) is ast.Call else _NOT_ITERABLE)
     if passes.empty is not None:
         with builder.aside():
@@ -132,22 +132,26 @@ def build_loop(
             ends.append(builder.add(g.NO_PASS, None, Note(loop.iter, "this is empty", within)))
     builder.assume(passes.runs)
     bind_target()
-    starts.append(builder.assume(passes.first))
+    builder.assume(passes.first).link(top)
 
-    builder.here = block.next_pass
+    first_of_body = len(builder.graph.steps)
+    builder.here, builder.block = top, block
+    body(block)
+    builder.here.link(block.next_pass)
+    builder.here, builder.block = block.next_pass, block.outer
+    steps = builder.graph.steps[first_of_body:] if passes.later or passes.last else ()
+    assigned = {step.data.key for step in steps if step.kind == g.ASSIGN}
+
+    def undisturbed(facts: list[Fact]) -> list[Fact]:
+        return [fact for fact in facts if assigned.isdisjoint(builder.graph.depends_on[fact[0]])]
+
     builder.may_raise(loop.iter, passes.raises)
     if not passes.is_endless:
         with builder.aside():
             note = Note(loop.iter, "the loop runs to its end", within)
-            ends.append(builder.assume(passes.last, note))
+            ends.append(builder.assume(undisturbed(passes.last), note))
     builder.add(g.NEXT_PASS, within)
     bind_target()
-    starts.append(builder.assume(passes.later))
-
-    builder.join(*starts)
-    builder.block = block
-    body(block)
-    builder.block = block.outer
-    builder.here.link(block.next_pass)
+    builder.assume(undisturbed(passes.later)).link(top)
     builder.join(*ends)
     return block.end

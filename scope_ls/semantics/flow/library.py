@@ -68,7 +68,7 @@ WRAPS_CALLABLE = _names("""
 WRAPS = WRAPS_CALLABLE | _names("""
     map filter filterfalse starmap takewhile dropwhile accumulate groupby zip zip_longest enumerate
     iter reversed chain from_iterable islice tee defaultdict gather wait_for wait shield
-    as_completed to_thread
+    as_completed to_thread SimpleNamespace
 """)
 LEAVES_AS_IS = _names("dataclass overload final override abstractmethod total_ordering jit njit")
 DEFERS = _names("""

@@ -51,25 +51,25 @@ def _injection(handle: ast.Name, chain: list[Any], locals_count: bool) -> str | 
         return ANY_NAME if is_called and locals_count and len(parent.args) == 1 else None
     if handle.id in ("globals", "locals", "vars"):
         is_ours = is_called and not parent.args and (locals_count or handle.id == "globals")
-        return _written_into(parent, chain[1:]) if is_ours else None
+        return _written_into(chain[1:]) if is_ours else None
     if handle.id == "__name__":
         if type(parent) is ast.Subscript and last_name(parent.value) == "modules":
-            return _written_into(parent, chain[1:])
+            return _written_into(chain[1:])
         return ANY_NAME if last_name(getattr(parent, "func", parent)) == "_convert_" else None
     if handle.id == "gettext":
         return "_" if getattr(parent, "attr", None) in ("install", "translation") else None
     if "global_enum" in (handle.id, last_name(parent)):
         return ANY_NAME
-    return None if handle.id == "enum" else _written_into(handle, chain)
+    return None if handle.id == "enum" else _written_into(chain)
 
 
-def _written_into(namespace: ast.AST, chain: list[Any]) -> str | None:
-    """The name that is stored into a module or its dictionary here, if any."""
+def _written_into(chain: list[Any]) -> str | None:
+    """The name that is stored, if any, into the module or dictionary with these ancestors."""
     parent = chain[0]
     is_stored = type(getattr(parent, "ctx", None)) is ast.Store
     if type(parent) is ast.Attribute:
         if parent.attr == "__dict__":
-            return _written_into(parent, chain[1:])
+            return _written_into(chain[1:])
         if parent.attr in ("update", "setdefault", "__setitem__"):
             return ANY_NAME
         return parent.attr if is_stored else None
@@ -80,7 +80,7 @@ def _written_into(namespace: ast.AST, chain: list[Any]) -> str | None:
             return _key(parent.args[1])
         return None if last_name(parent.func) in READS_NAMESPACE else ANY_NAME
     if type(parent) is ast.keyword:
-        return _written_into(parent, chain[1:]) if parent.arg else None
+        return _written_into(chain[1:]) if parent.arg else None
     return ANY_NAME if isinstance(parent, ast.Assign | ast.AnnAssign | ast.arguments) else None
 
 

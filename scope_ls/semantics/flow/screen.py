@@ -25,6 +25,14 @@ def screen(unit: Unit) -> None:
         state.follow()
         _conclude(scope, state.now, state.later)
     unit.sure = state.sure
+    if unit.sites and len(unit.scopes) > 1:
+        # `global` reaches past the enclosing functions, even those that have the name.
+        scope.outer = scope.outer.union(
+            name
+            for inner in unit.scopes
+            for name, declared in inner.declared.items()
+            if declared & s.GLOBAL
+        )
 
 
 class _State:
