@@ -36,7 +36,7 @@ class Analysis:
     @classmethod
     def of(cls, text: str, options: Options) -> "Analysis":
         source = Source(text)
-        return cls(source, parse_module(source, options.target), options)
+        return cls(source, parse_module(source), options)
 
     def findings(self) -> list[Finding]:
         """In the order of the text. Comments that silence them are not yet applied."""

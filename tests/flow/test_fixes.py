@@ -69,7 +69,7 @@ FIXES = [
     ),
     *(
         (
-            f"def f():\n n = 0\n def g():\n  global n\n  {update}\n g()\n return n\nassert f() == 1\n",
+            f"def f():\n n = 0\n def g():\n  global n\n  {update}\n g()\n assert n\nf()\n",
             "Use 'nonlocal n'",
             True,
             "  nonlocal n\n",

@@ -197,12 +197,6 @@ def _may_leave(node: ast.If) -> bool:
     )
 
 
-def functions_reading(view: View, names: frozenset[str]) -> set[Unit]:
-    return {
-        unit for name in names for unit in view.functions_using(name) if name in unit.scope.outer
-    }
-
-
 def binders_of(view: View, host: Scope, names: frozenset[str]) -> tuple[tuple[str, str], ...]:
     """Pairs of a variable that inner functions bind, and a definition that can lead to one."""
     pairs: list[tuple[str, str]] = []

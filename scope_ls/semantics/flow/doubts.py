@@ -6,6 +6,7 @@ from typing import Any
 from scope_ls.semantics import scope as s
 from scope_ls.semantics.flow import library
 from scope_ls.semantics.flow.calls import reads_by_call
+from scope_ls.semantics.flow.readers import functions_reading
 from scope_ls.semantics.flow.summaries import swallows
 from scope_ls.semantics.questions import Context, View
 from scope_ls.semantics.scope import Scope
@@ -70,7 +71,7 @@ def _set_by_functions(view: View, module: Scope) -> set[str]:
 
 
 def _is_read(view: View, name: str) -> bool:
-    return any(name in unit.scope.outer for unit in view.functions_using(name))
+    return bool(functions_reading(view, name))
 
 
 def _read_too_early(view: View, module: Scope, callee: ast.Name) -> set[str]:

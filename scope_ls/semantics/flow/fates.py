@@ -15,6 +15,7 @@ from scope_ls.semantics.flow.definitions import (
     header_of,
     is_listed,
 )
+from scope_ls.semantics.flow.readers import readers
 from scope_ls.semantics.questions import Asker, View
 from scope_ls.semantics.scope import Scope
 from scope_ls.semantics.unit import Unit
@@ -97,7 +98,7 @@ class Fates:
         if owner.host is not scope.host:
             return Fate(ESCAPES, place)
         reached = self.uses(place, name) if self.uses else None
-        direct, closures = _readers(self.asker, owner, name)
+        direct, closures = readers(self.asker, owner, name)
         fates = [
             use if isinstance(use, Fate) else self.of_value(use, form)
             for use in (direct if reached is None else reached)
@@ -250,7 +251,7 @@ class Fates:
             return _is_in_closing_block(place)
         target = parent.targets[0]
         uses = self.uses(Place(target, scope), target.id) if self.uses else None
-        reads = _readers(self.asker, scope.owner(target.id), target.id)[0] if uses is None else uses
+        reads = readers(self.asker, scope.owner(target.id), target.id)[0] if uses is None else uses
         return any(isinstance(use, Place) and self._is_waited_for(use) for use in reads)
 
 
@@ -282,39 +283,6 @@ def _is_factory(view: View, handle: Scope | Unit, captured: str) -> bool:
         for inner in function.children
         if inner.type in (s.FUNCTION, s.LAMBDA, s.GENERATOR)
     )
-
-
-def _readers(asker: Asker, owner: Scope, name: str) -> tuple[list[Place], list[Scope]]:
-    """The reads of a variable that run with its owner, and the closures that capture it."""
-    direct, closures = asker.ask(_readers_in_unit, owner, name)
-    if not owner.parent:
-        closures = closures + [unit.scope for unit in asker.ask(_functions_reading, name)]
-    return direct, closures
-
-
-def _readers_in_unit(view: View, owner: Scope, name: str) -> tuple[list[Place], list[Scope]]:
-    reads, closures = view.memo(owner, _index_readers)
-    return reads.get(name, []), [each for each in closures if name in each.outer]
-
-
-def _index_readers(owner: Scope) -> tuple[dict[str, list[Place]], list[Scope]]:
-    reads: dict[str, list[Place]] = {}
-    closures, pending = [], [owner]
-    while pending:
-        scope = pending.pop()
-        for node, _ in scope.reads():
-            if scope.owner(name := scope.mangle(node.id)) is owner:
-                reads.setdefault(name, []).append(Place(node, scope))
-        for child in scope.children:
-            if child.type in s.RUNS_IN_PLACE:
-                pending.append(child)
-            elif child.unit is owner.unit and child.type in (s.FUNCTION, s.LAMBDA, s.GENERATOR):
-                closures.append(child)
-    return reads, closures
-
-
-def _functions_reading(view: View, name: str) -> list[Unit]:
-    return [unit for unit in view.functions_using(name) if name in unit.scope.outer]
 
 
 def _fate_in_callee(

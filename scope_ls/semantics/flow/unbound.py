@@ -7,7 +7,7 @@ from typing import Any
 from scope_ls.semantics import verdicts as v
 from scope_ls.semantics.flow import graph as g
 from scope_ls.semantics.flow import guards
-from scope_ls.semantics.flow.build_statements import build_graph
+from scope_ls.semantics.flow.build import build_graph
 from scope_ls.semantics.flow.entry import answered_anyway, bound_on_entry, is_bound_unseen
 from scope_ls.semantics.flow.grading import Grader
 from scope_ls.semantics.flow.graph import Access, Graph, Step
@@ -28,7 +28,7 @@ def unbound_reads(context: Context, host: Scope, names: set[str]) -> list[Unboun
         names = names - context.ask(answered_anyway, frozenset(names))
     if not names:
         return []
-    graph = build_graph(host, frozenset(names), context, calls=True)
+    graph = build_graph(host, frozenset(names), context, with_calls=True)
     solve(graph, bound_on_entry(context, graph))
     found = _Judge(context, graph).verdicts()
     graph.release()

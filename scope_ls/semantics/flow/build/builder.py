@@ -9,14 +9,15 @@ from functools import cached_property
 from typing import Any
 
 from scope_ls.semantics import scope as s
-from scope_ls.semantics.flow import exits
 from scope_ls.semantics.flow import graph as g
-from scope_ls.semantics.flow.calls import binders_of, functions_reading
+from scope_ls.semantics.flow.build import exits
+from scope_ls.semantics.flow.build.exits import Block, Raised
+from scope_ls.semantics.flow.build.subjects import Subjects
+from scope_ls.semantics.flow.calls import binders_of
 from scope_ls.semantics.flow.definitions import header_of
-from scope_ls.semantics.flow.exits import Block, Raised
 from scope_ls.semantics.flow.graph import Access, Assignment, Fact, Graph, Note, Step
 from scope_ls.semantics.flow.missing import is_available
-from scope_ls.semantics.flow.subjects import Subjects
+from scope_ls.semantics.flow.readers import functions_reading
 from scope_ls.semantics.questions import Asker
 from scope_ls.semantics.scope import Scope
 from scope_ls.semantics.unit import Unit
@@ -73,7 +74,7 @@ class Builder(Subjects):
 
     @cached_property
     def _functions_of_interest(self) -> set[Unit]:
-        return self.asker.ask(functions_reading, self.names)
+        return set(self.asker.ask(functions_reading, *sorted(self.names)))
 
     def is_of_interest(self, inner: Scope) -> bool:
         """Whether a scope within the host mentions one of our names."""

@@ -4,12 +4,13 @@ import ast
 from collections.abc import Callable
 from typing import Any
 
-from scope_ls.semantics.flow import exits, library
 from scope_ls.semantics.flow import graph as g
-from scope_ls.semantics.flow.builder import Builder
-from scope_ls.semantics.flow.exits import Raised
+from scope_ls.semantics.flow import library
+from scope_ls.semantics.flow.build import exits
+from scope_ls.semantics.flow.build.builder import Builder
+from scope_ls.semantics.flow.build.exits import Raised
+from scope_ls.semantics.flow.build.subjects import is_filled, literal, split_offset
 from scope_ls.semantics.flow.graph import Fact, Note, Step
-from scope_ls.semantics.flow.subjects import is_filled, literal, split_offset
 from scope_ls.semantics.flow.values import TRUE, equals
 from scope_ls.semantics.scope import Scope
 from scope_ls.syntax.tree import last_name

@@ -4,10 +4,10 @@ import ast
 from typing import Any
 
 from scope_ls.semantics import scope as s
-from scope_ls.semantics.flow import exits
-from scope_ls.semantics.flow.builder import Builder
+from scope_ls.semantics.flow.build import exits
+from scope_ls.semantics.flow.build.builder import Builder
+from scope_ls.semantics.flow.build.subjects import Outcomes
 from scope_ls.semantics.flow.graph import Note, Step
-from scope_ls.semantics.flow.subjects import Outcomes
 from scope_ls.syntax.tree import dotted_name
 
 

@@ -1,0 +1,42 @@
+"""Who reads a variable."""
+
+from scope_ls.semantics import scope as s
+from scope_ls.semantics.questions import Asker, View
+from scope_ls.semantics.scope import Scope
+from scope_ls.semantics.unit import Unit
+from scope_ls.semantics.verdicts import Place
+
+
+def readers(asker: Asker, owner: Scope, name: str) -> tuple[list[Place], list[Scope]]:
+    """The reads of a variable that run with its owner, and the closures that capture it."""
+    direct, closures = asker.ask(_readers_in_unit, owner, name)
+    if not owner.parent:
+        closures = closures + [unit.scope for unit in asker.ask(functions_reading, name)]
+    return direct, closures
+
+
+def _readers_in_unit(view: View, owner: Scope, name: str) -> tuple[list[Place], list[Scope]]:
+    reads, closures = view.memo(owner, _index_readers)
+    return reads.get(name, []), [each for each in closures if name in each.outer]
+
+
+def _index_readers(owner: Scope) -> tuple[dict[str, list[Place]], list[Scope]]:
+    reads: dict[str, list[Place]] = {}
+    closures, pending = [], [owner]
+    while pending:
+        scope = pending.pop()
+        for node, _ in scope.reads():
+            if scope.owner(name := scope.mangle(node.id)) is owner:
+                reads.setdefault(name, []).append(Place(node, scope))
+        for child in scope.children:
+            if child.type in s.RUNS_IN_PLACE:
+                pending.append(child)
+            elif child.unit is owner.unit and child.type in (s.FUNCTION, s.LAMBDA, s.GENERATOR):
+                closures.append(child)
+    return reads, closures
+
+
+def functions_reading(view: View, *names: str) -> list[Unit]:
+    return [
+        unit for name in names for unit in view.functions_using(name) if name in unit.scope.outer
+    ]
