@@ -6,7 +6,7 @@ from functools import cached_property
 
 from scope_ls.semantics import scope as s
 from scope_ls.semantics.flow import graph as g
-from scope_ls.semantics.flow.build import build_graph
+from scope_ls.semantics.flow.building import build_graph
 from scope_ls.semantics.flow.definitions import header_of
 from scope_ls.semantics.flow.fates import ESCAPES, UNKNOWN, Fate, Fates, handle_of
 from scope_ls.semantics.flow.graph import Graph, Step

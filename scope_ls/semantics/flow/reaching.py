@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from scope_ls.semantics import scope as s
 from scope_ls.semantics.flow import graph as g
-from scope_ls.semantics.flow.build import build_graph
+from scope_ls.semantics.flow.building import build_graph
 from scope_ls.semantics.flow.graph import Step
 from scope_ls.semantics.flow.search import Search, TooComplex
 from scope_ls.semantics.flow.states import solve

@@ -7,7 +7,7 @@ from typing import Any
 from scope_ls.semantics import verdicts as v
 from scope_ls.semantics.flow import graph as g
 from scope_ls.semantics.flow import guards
-from scope_ls.semantics.flow.build import build_graph
+from scope_ls.semantics.flow.building import build_graph
 from scope_ls.semantics.flow.entry import answered_anyway, bound_on_entry, is_bound_unseen
 from scope_ls.semantics.flow.grading import Grader
 from scope_ls.semantics.flow.graph import Access, Graph, Step

@@ -1,25 +1,17 @@
 """From a tree to its control-flow graph."""
 
 import ast
-from typing import Any
 
 from scope_ls.semantics import scope as s
 from scope_ls.semantics.collect.definitions import parameter_nodes
-from scope_ls.semantics.flow import graph as g
-from scope_ls.semantics.flow import library
-from scope_ls.semantics.flow.build import blocks, calls, statements
-from scope_ls.semantics.flow.build.builder import Builder, builds
-from scope_ls.semantics.flow.build.exits import Handler, Raised
-from scope_ls.semantics.flow.build.expressions import assign, bind, branch, consume, store
-from scope_ls.semantics.flow.build.iteration import build_loop
-from scope_ls.semantics.flow.build.patterns import match_pattern
-from scope_ls.semantics.flow.build.subjects import is_filled, literal
-from scope_ls.semantics.flow.graph import Graph, Note, Step
-from scope_ls.semantics.flow.summaries import is_named_like_an_exit, swallows, values_of_parameter
-from scope_ls.semantics.flow.values import TRUE, equals
+from scope_ls.semantics.flow.building import blocks, calls, statements
+from scope_ls.semantics.flow.building.builder import Builder
+from scope_ls.semantics.flow.building.expressions import consume
+from scope_ls.semantics.flow.graph import Graph
+from scope_ls.semantics.flow.summaries import values_of_parameter
+from scope_ls.semantics.flow.values import equals
 from scope_ls.semantics.questions import Asker
 from scope_ls.semantics.scope import Scope
-from scope_ls.syntax.tree import dotted_name, last_name, own_nodes
 
 # Importing these fills the table of builds.
 __all__ = ["blocks", "build_graph", "calls", "statements"]

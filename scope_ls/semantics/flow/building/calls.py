@@ -6,11 +6,11 @@ from typing import Any
 from scope_ls.semantics import scope as s
 from scope_ls.semantics.flow import graph as g
 from scope_ls.semantics.flow import library
-from scope_ls.semantics.flow.build import exits
-from scope_ls.semantics.flow.build.builder import Builder, builds
-from scope_ls.semantics.flow.build.exits import Raised
-from scope_ls.semantics.flow.build.expressions import branch, change_in_place, consume
-from scope_ls.semantics.flow.build.subjects import is_filled
+from scope_ls.semantics.flow.building import exits
+from scope_ls.semantics.flow.building.builder import Builder, builds
+from scope_ls.semantics.flow.building.exits import Raised
+from scope_ls.semantics.flow.building.expressions import branch, change_in_place, consume
+from scope_ls.semantics.flow.building.subjects import is_filled
 from scope_ls.semantics.flow.calls import OuterRead, reads_by_call, reads_by_closure
 from scope_ls.semantics.flow.fates import RETURNED, UNKNOWN, USED_AT_ONCE, Fates, handle_of
 from scope_ls.semantics.flow.graph import Access, Call

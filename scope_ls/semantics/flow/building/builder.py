@@ -10,9 +10,9 @@ from typing import Any
 
 from scope_ls.semantics import scope as s
 from scope_ls.semantics.flow import graph as g
-from scope_ls.semantics.flow.build import exits
-from scope_ls.semantics.flow.build.exits import Block, Raised
-from scope_ls.semantics.flow.build.subjects import Subjects
+from scope_ls.semantics.flow.building import exits
+from scope_ls.semantics.flow.building.exits import Block, Raised
+from scope_ls.semantics.flow.building.subjects import Subjects
 from scope_ls.semantics.flow.calls import binders_of
 from scope_ls.semantics.flow.definitions import header_of
 from scope_ls.semantics.flow.graph import Access, Assignment, Fact, Graph, Note, Step

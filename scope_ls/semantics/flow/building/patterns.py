@@ -4,9 +4,9 @@ import ast
 from typing import Any
 
 from scope_ls.semantics import scope as s
-from scope_ls.semantics.flow.build import exits
-from scope_ls.semantics.flow.build.builder import Builder
-from scope_ls.semantics.flow.build.subjects import Outcomes
+from scope_ls.semantics.flow.building import exits
+from scope_ls.semantics.flow.building.builder import Builder
+from scope_ls.semantics.flow.building.subjects import Outcomes
 from scope_ls.semantics.flow.graph import Note, Step
 from scope_ls.syntax.tree import dotted_name
 

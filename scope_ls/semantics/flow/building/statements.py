@@ -6,12 +6,12 @@ from typing import Any
 from scope_ls.semantics import scope as s
 from scope_ls.semantics.collect.definitions import parameter_nodes
 from scope_ls.semantics.flow import graph as g
-from scope_ls.semantics.flow.build import exits
-from scope_ls.semantics.flow.build.builder import Builder, builds
-from scope_ls.semantics.flow.build.calls import create_closure, read_on_call
-from scope_ls.semantics.flow.build.exits import Raised
-from scope_ls.semantics.flow.build.expressions import assign, branch, store
-from scope_ls.semantics.flow.build.subjects import is_filled, literal
+from scope_ls.semantics.flow.building import exits
+from scope_ls.semantics.flow.building.builder import Builder, builds
+from scope_ls.semantics.flow.building.calls import create_closure, read_on_call
+from scope_ls.semantics.flow.building.exits import Raised
+from scope_ls.semantics.flow.building.expressions import assign, branch, store
+from scope_ls.semantics.flow.building.subjects import is_filled, literal
 from scope_ls.semantics.flow.values import TRUE
 from scope_ls.syntax.tree import dotted_name, last_name
 

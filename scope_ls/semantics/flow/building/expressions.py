@@ -7,11 +7,11 @@ from typing import Any
 from scope_ls.semantics import scope as s
 from scope_ls.semantics.flow import graph as g
 from scope_ls.semantics.flow import library
-from scope_ls.semantics.flow.build import exits
-from scope_ls.semantics.flow.build.builder import Builder, builds
-from scope_ls.semantics.flow.build.exits import Raised
-from scope_ls.semantics.flow.build.iteration import build_loop
-from scope_ls.semantics.flow.build.subjects import Outcomes, is_filled
+from scope_ls.semantics.flow.building import exits
+from scope_ls.semantics.flow.building.builder import Builder, builds
+from scope_ls.semantics.flow.building.exits import Raised
+from scope_ls.semantics.flow.building.iteration import build_loop
+from scope_ls.semantics.flow.building.subjects import Outcomes, is_filled
 from scope_ls.semantics.flow.graph import Note, Step
 from scope_ls.semantics.flow.platform import fixed_outcome
 from scope_ls.semantics.flow.summaries import divides_by_zero

@@ -6,10 +6,10 @@ from typing import Any
 
 from scope_ls.semantics.flow import graph as g
 from scope_ls.semantics.flow import library
-from scope_ls.semantics.flow.build import exits
-from scope_ls.semantics.flow.build.builder import Builder
-from scope_ls.semantics.flow.build.exits import Raised
-from scope_ls.semantics.flow.build.subjects import is_filled, literal, split_offset
+from scope_ls.semantics.flow.building import exits
+from scope_ls.semantics.flow.building.builder import Builder
+from scope_ls.semantics.flow.building.exits import Raised
+from scope_ls.semantics.flow.building.subjects import is_filled, literal, split_offset
 from scope_ls.semantics.flow.graph import Fact, Note, Step
 from scope_ls.semantics.flow.values import TRUE, equals
 from scope_ls.semantics.scope import Scope

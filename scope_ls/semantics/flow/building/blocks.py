@@ -6,12 +6,12 @@ from typing import Any
 from scope_ls.semantics import scope as s
 from scope_ls.semantics.flow import graph as g
 from scope_ls.semantics.flow import library
-from scope_ls.semantics.flow.build import exits
-from scope_ls.semantics.flow.build.builder import Builder, builds
-from scope_ls.semantics.flow.build.exits import Handler
-from scope_ls.semantics.flow.build.expressions import bind, branch, consume
-from scope_ls.semantics.flow.build.iteration import build_loop
-from scope_ls.semantics.flow.build.patterns import match_pattern
+from scope_ls.semantics.flow.building import exits
+from scope_ls.semantics.flow.building.builder import Builder, builds
+from scope_ls.semantics.flow.building.exits import Handler
+from scope_ls.semantics.flow.building.expressions import bind, branch, consume
+from scope_ls.semantics.flow.building.iteration import build_loop
+from scope_ls.semantics.flow.building.patterns import match_pattern
 from scope_ls.semantics.flow.graph import Note, Step
 from scope_ls.semantics.flow.summaries import is_named_like_an_exit, swallows
 from scope_ls.semantics.flow.values import TRUE
