@@ -31,7 +31,9 @@ def meaning(text, spellings):
         stored = {each.argval for each in instructions if each.opname == "STORE_NAME"}
         is_class = code.co_name != "<module>"
         for each in instructions:
-            if each.opname.endswith("_NAME") and is_class and each.argval in stored:
+            if each.opname == "STORE_NAME" and each.argval == "__static_attributes__":
+                uses.pop()  # the compiler's list of what is stored on anything spelt `self`
+            elif each.opname.endswith("_NAME") and is_class and each.argval in stored:
                 uses.append((each.opname, "attribute or global", blurred(each.argval)))
             elif access := _OF_VARIABLES.match(each.opname):
                 names = each.argval if isinstance(each.argval, tuple) else (each.argval,)

@@ -48,6 +48,8 @@ def check_new_name(document: Document, variable: Variable, new_name: str) -> str
             raise RenameRefused(
                 f"On line {mention.line}, `{name}` would be mangled to `{mangled}`."
             )
+        if name == "super" and mention.occurrence.scope.private:
+            raise RenameRefused(f"On line {mention.line}, `super` would capture `__class__`.")
         if mention.occurrence.role == s.CLASS_DEF:
             _check_prefixes(document, (mention.occurrence.node.name, name))
     return renamed
@@ -77,7 +79,9 @@ def check_meaning(document: Document, variable: Variable, renamed: str, edits: l
                 f"With `{renamed}` the code would read otherwise, near line {line}."
             )
         if old in before.variables:
-            if after.variables != [new]:
+            # A class's later attribute would not yet hide the name, but it would seem to.
+            meets_class = after.occurrence.owner.type == s.CLASS != before.occurrence.owner.type
+            if meets_class or after.variables != [new]:
                 raise _lost(before.occurrence, after.occurrence, variable, renamed)
         elif new in after.variables or _owners(before) != _owners(after):
             raise _hiding(module, before.occurrence)
