@@ -12,6 +12,11 @@ from tests.editors.common import PATIENCE, eventually
 
 STALL = 10  # Seconds, after which steps are taken again.
 
+# In one step: a locator finds elements first and reads them later, when they may be gone.
+TEXTS = """selector => [...document.querySelectorAll(selector)]
+  .filter((element) => element.checkVisibility())
+  .map((element) => element.innerText)"""
+
 # The box and the style of one character, by line and column in the active editor.
 CHARACTER = """([line, column]) => {
   const editor = document.querySelector(".editor-group-container.active .monaco-editor");
@@ -72,7 +77,7 @@ class Window:
         return self.page.locator(selector, has_text=text).filter(visible=True).first
 
     def texts(self, selector):
-        found = self.page.locator(selector).filter(visible=True).all_inner_texts()
+        found = self.page.evaluate(TEXTS, selector)
         return [" ".join(text.split()) for text in found]
 
     def character(self, place):
@@ -131,7 +136,8 @@ class Window:
     def problems(self):
         """The line and the source of each error and warning in the Problems view."""
         rows = self.texts(".markers-panel .monaco-list-row:has(.error, .warning)")
-        found = (re.search(r" (scope-ls|ty) \S+ \[Ln (\d+)", row) for row in rows)
+        found = [re.search(r" (scope-ls|ty) \S+ \[Ln (\d+)", row) for row in rows]
+        assert all(found), rows
         return sorted((int(match[2]), match[1]) for match in found)
 
     def notifications(self):
