@@ -14,7 +14,7 @@ class Parsed(NamedTuple):
     """See `Cursor.reaches`. None if the text can only be judged as a whole."""
 
 
-def parse_module(source: Source, target: tuple[int, int] | None = None) -> ast.Module:
+def parse_module(source: Source) -> ast.Module:
     """Never raises: what does not parse becomes `Broken` statements."""
     return parse(source).tree
 

@@ -115,6 +115,7 @@ def run_mended(text, rule):
     ],
     ids=["else", "two of them", "finally", "continued", "caught", "in an else", "one"],
 )
+@pytest.mark.filterwarnings("ignore:'continue' in a 'finally' block")
 def test_the_fix_for_break_means_the_same(text, logged):
     assert run_mended(text, "multilevel-break") == logged
 
