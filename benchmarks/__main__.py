@@ -4,7 +4,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import checking, editing, growth
+from benchmarks import accuracy, checking, editing, growth
 from benchmarks.bench import Bench
 from benchmarks.installing import describe, install
 from benchmarks.tables import markdown
@@ -20,6 +20,7 @@ SECTIONS = {
     "one-file": checking.one_file,
     "other-uses": checking.other_uses,
     "growth": growth.growth,
+    "accuracy": accuracy.cases,
 }
 
 

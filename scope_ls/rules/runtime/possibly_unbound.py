@@ -8,6 +8,8 @@ The severity is `info` where the path hangs on what we cannot know:
 
 - branches without an `else`, or a search loop, look at values that the project itself supplies,
   such as an object's own state or the arguments of a private function or a test;
+- a method named like `is_open` would have to give two answers;
+- a handler calls a function that may raise the exception again;
 - a function needs an optional import that failed;
 - a later notebook cell binds the name;
 - there are too many paths to follow.

@@ -15,6 +15,7 @@ from scope_ls.semantics.verdicts import Place, UnboundRead, Waypoint
 from scope_ls.syntax.tree import ancestors, contains, last_name
 
 _MOST_WAYPOINTS = 8
+_QUESTIONS = ("is_", "has_", "can_", "supports_")
 _KIND_TESTS = ("isinstance", "hasattr")
 _LOOPS = (ast.For, ast.AsyncFor, ast.While)
 
@@ -50,6 +51,10 @@ class Grader:
             return v.UnboundByLoop(*details, "if no earlier pass of the loop has bound it")
         if call and any(isinstance(note.node, ast.Import | ast.ImportFrom) for note in raised):
             return v.SometimesUnbound(*details, "if an optional import is missing")
+        if any(step.kind == g.MAY_RERAISE for step in path) and raised:
+            return v.SometimesUnbound(*details, "if the handler's helper does not raise again")
+        if _asks_twice(path):
+            return v.SometimesUnbound(*details, "if the same question gets two answers")
         if not raised and self._is_in_the_authors_hands(skips):
             return v.SometimesUnbound(*details, "if a value occurs that no branch expects")
         return v.SometimesUnbound(*details)
@@ -99,8 +104,12 @@ class Grader:
         """
         tests = [note.node for note in skips if not contains(note.within, self.access.site)]
         tests = tests or [note.node for note in skips]
-        if not self.host.parent or not tests:
+        if not tests:
             return False
+        if not self.host.parent:
+            # A module that compares what functions return is learning about its platform.
+            probes = [test for test in tests if type(getattr(test, "left", None)) is ast.Call]
+            return len(probes) > 1
         name = self.host.name
         is_private = name.startswith("_") and not name.endswith("__")
         if name.startswith("test_"):
@@ -134,6 +143,18 @@ class Grader:
             )
         }
         return tuple(found)[-_MOST_WAYPOINTS:]
+
+
+def _asks_twice(path: list[Step]) -> bool:
+    """Whether one call of a method named like `is_open` is both true and false on the path."""
+    answers = {
+        (ast.dump(note.node), note.text)
+        for step in path
+        if step.kind == g.ASSUME and (note := step.note)
+        if type(note.node) is ast.Call and type(note.node.func) is ast.Attribute
+        if note.node.func.attr.startswith(_QUESTIONS)
+    }
+    return len(answers) > len({call for call, _ in answers})
 
 
 def _reads_own_state(test: ast.AST) -> bool:

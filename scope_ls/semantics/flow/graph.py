@@ -24,6 +24,7 @@ UNLIKELY = 8  # possible, but no path through here is shown as a fault
 NO_PASS = 9  # a loop ends before its first pass
 NEXT_PASS = 10  # the loop's node
 EXCEPTION = 11
+MAY_RERAISE = 12  # a call of a function that sometimes raises its caller's exception again
 
 Fact = tuple[str, Claim]
 """A subject, which is a stable expression as text, and a claim about its value."""

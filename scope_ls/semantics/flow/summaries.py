@@ -33,6 +33,7 @@ class Effects(NamedTuple):
     """The outer variables, and the attributes of `self`, that the callee itself assigns."""
     proof: tuple[tuple[str, ...], str] | None = None
     """The callee's parameters, and the test that they have passed if it returns."""
+    may_reraise: bool = False
 
 
 def effects_of_call(view: View, scope: Scope, name: str) -> Effects:
@@ -41,7 +42,8 @@ def effects_of_call(view: View, scope: Scope, name: str) -> Effects:
         return Effects(never_returns=True)
     changes = {key for each in found for key in view.memo(each, _changes)}
     proof = _proof(endings, found[0], name) if len(found) == 1 else None
-    return Effects(False, bool(found), tuple(sorted(changes)), proof)
+    may_reraise = any(view.memo(each, _may_reraise) for each in found)
+    return Effects(False, bool(found), tuple(sorted(changes)), proof, may_reraise)
 
 
 def is_named_like_an_exit(view: View, scope: Scope, name: str) -> bool:
@@ -163,6 +165,11 @@ def _proof(endings: _Endings, function: Scope, name: str) -> tuple[tuple[str, ..
     if parameters and class_of_self(function, parameters[0]) and "." not in name:
         parameters = parameters[1:]
     return parameters, " and ".join(f"({ast.unparse(test)})" for test in tests)
+
+
+def _may_reraise(function: Scope) -> bool:
+    last = function.node.body[-1] if function.type == s.FUNCTION else None
+    return type(last) is ast.Raise and (last.exc is None or last_name(last.exc) in function.bound)
 
 
 def _changes(function: Scope) -> set[str]:

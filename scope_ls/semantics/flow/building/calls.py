@@ -45,6 +45,8 @@ def _call(builder: Builder, node: ast.Call) -> None:
     _forget_changed(builder, node, arguments)
     for key in effects.changes:
         builder.assign(key)
+    if effects.may_reraise:
+        builder.add(g.MAY_RERAISE)
     if effects.proof:
         _assume_checked(builder, node, *effects.proof)
 
