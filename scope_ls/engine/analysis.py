@@ -8,7 +8,7 @@ from scope_ls.rules.findings import Finding
 from scope_ls.semantics.leads import Lead, flow_leads, is_plain, site_leads
 from scope_ls.semantics.module import Module
 from scope_ls.semantics.options import Options
-from scope_ls.semantics.questions import Consulted, Context
+from scope_ls.semantics.questions import ANY_FUNCTION, Consulted, Context
 from scope_ls.semantics.unit import Unit
 from scope_ls.semantics.verdicts import UnreadLocal
 from scope_ls.syntax.parsing import parse_module
@@ -91,7 +91,7 @@ class Analysis:
         if names is None:
             self._ask_all_again()
             return
-        changed: Consulted = {unit, *names}
+        changed: Consulted = {unit, ANY_FUNCTION, *names}
         contexts = self._contexts
         askers = [
             each for each in self._curious if not changed.isdisjoint(contexts[each].consulted)

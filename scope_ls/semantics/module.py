@@ -29,6 +29,7 @@ class Module:
         self.declarers: dict[Unit, list[Scope]] = {}
         """The scopes that declare a name `global`."""
         self.memos: dict[Unit, dict[Any, Any]] = {}
+        self.shared: dict[Any, Any] = {}
         self.builtins, self.implicit = _names_without_binding(
             options.target, options.builtins, options.is_package, options.is_notebook
         )
@@ -107,6 +108,7 @@ class Module:
     def _forget(self, unit: Unit) -> None:
         self.declarers.pop(unit, None)
         self.memos.pop(unit, None)
+        self.shared.clear()
 
     def _resolve_star_imports(self) -> None:
         self.starred: set[str] = set()

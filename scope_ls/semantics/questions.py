@@ -16,6 +16,7 @@ Arguments = TypeVarTuple("Arguments")
 
 Consulted = set[Unit | str]
 """Functions that were looked into, and names whose users were listed."""
+ANY_FUNCTION = "*"
 
 
 class Asker(Protocol):
@@ -48,6 +49,14 @@ class View:
         """The functions that have the name as a local or take it from outside, in order."""
         self.consulted.add(name)
         return self.module.functions_using(name)
+
+    def shared(self, question: Callable[["View"], Answer]) -> Answer:
+        """For a question about the whole file that many units ask. Kept until the next edit."""
+        if question not in self.module.shared:
+            self.module.shared[question] = question(View(self.module))
+        self.consulted.add(ANY_FUNCTION)
+        answer: Answer = self.module.shared[question]
+        return answer
 
     def memo(self, scope: Scope, work: Callable[[Scope], Answer]) -> Answer:
         """Something that follows from a scope's own unit, kept until that is walked again."""

@@ -11,6 +11,7 @@ from scope_ls.syntax.source import utf8
 start_of = attrgetter("lineno", "col_offset")
 end_of = attrgetter("end_lineno", "end_col_offset")
 
+LOOPS = (ast.For, ast.AsyncFor, ast.While)
 _LISTS_IN_ORDER = frozenset({"body", "orelse", "finalbody", "elts", "keys", "values"})
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
 

@@ -1,6 +1,6 @@
 """After any edits, the result equals that of opening the text afresh.
 
-SCOPE_LS_FUZZ multiplies the number of seeds.
+SCOPE_LS_TEST_SCALE multiplies the number of seeds.
 """
 
 import ast
@@ -15,7 +15,7 @@ from scope_ls.syntax.source import split_lines
 from tests.document.editing import MODULES, Editor, library_text, random_change, random_text
 from tests.document.snapshots import assert_equals_fresh
 
-EFFORT = int(os.environ.get("SCOPE_LS_FUZZ", "1"))
+EFFORT = int(os.environ.get("SCOPE_LS_TEST_SCALE", "1"))
 
 
 @pytest.mark.parametrize("seed", range(30 * EFFORT))

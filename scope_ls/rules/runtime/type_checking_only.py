@@ -46,7 +46,7 @@ def check(verdict: TypingOnlyName, context: Context) -> Iterator[Finding]:
     binding = context.ask(_binding, read.name)
     message = f"name '{read.name}' is not defined at run time: it is bound only under TYPE_CHECKING"
     related = [Related(binding.span, "this never runs")] if binding else []
-    is_injected = context.unit.scope.parent and context.ask(_seems_injected)
+    is_injected = context.unit.scope.parent and context.ask(View.shared, _seems_injected)
     if is_injected:
         message += ", unless another module sets it"
     yield RULE.finding(read.span, message, related, severity=INFO if is_injected else ERROR)

@@ -37,6 +37,8 @@ from scope_ls.semantics.questions import Context, View
 from scope_ls.semantics.verdicts import UndefinedName
 
 RULE = Rule(__name__, __doc__, ERROR, "NameError")
+# Each user of the name looks at all the others.
+_MOST_USERS = 50
 
 
 @RULE.on(UndefinedName)
@@ -70,9 +72,10 @@ def _namesake(view: View, name: str) -> Occurrence | None:
     """A bare annotation in the module, or the only function that has a variable of this name."""
     if view.module.scope.bound.get(name, 0) & s.BARE_ANNOTATION:
         return first_binding(view, view.module.scope, name)
+    users = view.functions_using(name)
     owners = [
         unit.scope
-        for unit in view.functions_using(name)
+        for unit in (users if len(users) <= _MOST_USERS else ())
         if unit.scope.bound.get(name, 0) & (s.ASSIGN | s.IMPORT) and name not in unit.scope.declared
     ]
     return first_binding(view, owners[0], name) if len(owners) == 1 else None

@@ -13,6 +13,7 @@ from scope_ls.semantics.scope import Scope
 from scope_ls.semantics.unit import Unit
 from scope_ls.syntax.tree import dotted_name, last_name, own_nodes
 
+_MOST_FUNCTIONS_PER_CALL = 40
 _TRANSPARENT = {"cache", "lru_cache", "wraps", "staticmethod", "classmethod"}
 
 
@@ -66,7 +67,7 @@ def _reads(
         ]
         for callee, is_consumed in view.memo(function, _Run).calls:
             for each in _run_by(view, function, callee, is_consumed):
-                if each not in seen:
+                if each not in seen and len(seen) < _MOST_FUNCTIONS_PER_CALL:
                     seen.add(each)
                     functions.append(each)
         bound.update(function.declared)

@@ -20,7 +20,7 @@ from scope_ls.semantics.questions import Asker, View
 from scope_ls.semantics.scope import Scope
 from scope_ls.semantics.unit import Unit
 from scope_ls.semantics.verdicts import Place
-from scope_ls.syntax.tree import ancestors, dotted_name, last_name
+from scope_ls.syntax.tree import LOOPS, ancestors, dotted_name, last_name
 
 USED_AT_ONCE, RETURNED, UNKNOWN, ESCAPES = range(4)
 
@@ -31,6 +31,7 @@ LAZY = "lazy"  # an iterator or a coroutine
 HOLDER = "holder"  # a container or an object
 
 _DEEPEST_CALL = 3
+_MOST_VARIABLES = 20
 _PASSES_THROUGH = (ast.IfExp, ast.BoolOp, ast.keyword)
 
 
@@ -89,7 +90,7 @@ class Fates:
     def of_variable(self, place: Place, name: str, form: str) -> Fate:
         """The closure is in this variable from `place` on."""
         scope = place.scope
-        if (place.node, form) in self.seen:
+        if (place.node, form) in self.seen or len(self.seen) > _MOST_VARIABLES:
             return Fate(USED_AT_ONCE)
         self.seen.add((place.node, form))
         if scope.type == s.CLASS:
@@ -260,7 +261,7 @@ def _is_in_closing_block(place: Place) -> bool:
     call, scope = place
     receiver = dotted_name(getattr(getattr(call, "func", call), "value", call))
     for node in ancestors(scope.unit.node, call):
-        if isinstance(node, ast.For | ast.AsyncFor | ast.While):
+        if isinstance(node, LOOPS):
             break
         for item in getattr(node, "items", ()):
             if item.optional_vars and dotted_name(item.optional_vars) == receiver:

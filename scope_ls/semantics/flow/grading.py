@@ -12,12 +12,11 @@ from scope_ls.semantics.flow.platform import is_platform_test
 from scope_ls.semantics.occurrences import Occurrence
 from scope_ls.semantics.scope import Scope
 from scope_ls.semantics.verdicts import Place, UnboundRead, Waypoint
-from scope_ls.syntax.tree import ancestors, contains, last_name
+from scope_ls.syntax.tree import LOOPS, ancestors, contains, last_name
 
 _MOST_WAYPOINTS = 8
 _QUESTIONS = ("is_", "has_", "can_", "supports_")
 _KIND_TESTS = ("isinstance", "hasattr")
-_LOOPS = (ast.For, ast.AsyncFor, ast.While)
 
 
 class Grader:
@@ -81,7 +80,7 @@ class Grader:
         loops = [
             each
             for each in self.around
-            if isinstance(each, _LOOPS)
+            if isinstance(each, LOOPS)
             and not (each.orelse and site.lineno >= each.orelse[0].lineno)
         ]
         if not loops or not self.path[-1].bound & self.access.variables:
@@ -114,7 +113,7 @@ class Grader:
         is_private = name.startswith("_") and not name.endswith("__")
         if name.startswith("test_"):
             return True
-        if any(isinstance(note.within, _LOOPS) and note.node in tests for note in skips):
+        if any(isinstance(note.within, LOOPS) and note.node in tests for note in skips):
             return is_private or not any(map(self._reads_argument, tests))
         is_match = any(type(note.within) is ast.Match for note in skips)
         if len(set(self.bindings)) < 2 or (len(tests) < 2 and not is_match):

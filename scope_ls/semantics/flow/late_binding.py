@@ -17,7 +17,7 @@ from scope_ls.semantics.scope import Scope
 from scope_ls.semantics.unit import Unit
 from scope_ls.semantics.verdicts import LateBinding, Place
 from scope_ls.syntax.nodes import Broken
-from scope_ls.syntax.tree import ancestors, start_of
+from scope_ls.syntax.tree import LOOPS, ancestors, start_of
 
 _SAME_PASS, _NEXT_PASS, _REBOUND = range(3)
 
@@ -95,6 +95,12 @@ class _Passes:
     def _loops(self) -> set[ast.AST]:
         return set(ancestors(self.rebinding.scope.unit.node, self.node))
 
+    @cached_property
+    def _last_line(self) -> int:
+        """Of the outermost loop. Once past it, control never comes to another pass."""
+        loops = [node for node in self._loops if isinstance(node, LOOPS)]
+        return max((node.end_lineno or 0 for node in loops), default=self.node.end_lineno or 0)
+
     def goes_on(self, node: ast.AST | None = None) -> bool:
         starts = self.steps.by_node.get(node or self.node)
         # A closure within a generator expression has no step of its own.
@@ -123,6 +129,8 @@ class _Passes:
             yield step, phase
             variables = step.data.variables if step.kind in (g.BIND, g.UNBIND) else 0
             if step.kind == g.UNLIKELY or variables & until_bound:
+                continue
+            if variables and phase != _REBOUND and step.data.node.lineno > self._last_line:
                 continue
             if step.kind == g.NEXT_PASS and step.data in self._loops:
                 phase = max(phase, _NEXT_PASS)

@@ -14,6 +14,10 @@ ANY_NAME = "*"
 
 def injected_globals(view: View) -> frozenset[str]:
     """The names that the file puts into its own module. ANY_NAME if we cannot tell which."""
+    return view.shared(_injected_by_all)
+
+
+def _injected_by_all(view: View) -> frozenset[str]:
     module = view.module
     if module.has_unknown_star:
         return frozenset({ANY_NAME})

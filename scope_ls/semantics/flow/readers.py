@@ -17,12 +17,13 @@ def readers(asker: Asker, owner: Scope, name: str) -> tuple[list[Place], list[Sc
 
 def _readers_in_unit(view: View, owner: Scope, name: str) -> tuple[list[Place], list[Scope]]:
     reads, closures = view.memo(owner, _index_readers)
-    return reads.get(name, []), [each for each in closures if name in each.outer]
+    return reads.get(name, []), closures.get(name, [])
 
 
-def _index_readers(owner: Scope) -> tuple[dict[str, list[Place]], list[Scope]]:
+def _index_readers(owner: Scope) -> tuple[dict[str, list[Place]], dict[str, list[Scope]]]:
     reads: dict[str, list[Place]] = {}
-    closures, pending = [], [owner]
+    closures: dict[str, list[Scope]] = {}
+    pending = [owner]
     while pending:
         scope = pending.pop()
         for node, _ in scope.reads():
@@ -32,7 +33,8 @@ def _index_readers(owner: Scope) -> tuple[dict[str, list[Place]], list[Scope]]:
             if child.type in s.RUNS_IN_PLACE:
                 pending.append(child)
             elif child.unit is owner.unit and child.type in (s.FUNCTION, s.LAMBDA, s.GENERATOR):
-                closures.append(child)
+                for name in child.outer:
+                    closures.setdefault(name, []).append(child)
     return reads, closures
 
 

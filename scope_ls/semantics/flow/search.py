@@ -15,7 +15,7 @@ Needs = dict[str, int]
 """For each subject, the samples that the rest of the path allows."""
 
 _STEPS_PER_READ = 100_000
-_STEPS_PER_GRAPH = 3_000_000
+_STEPS_PER_GRAPH = 1_000_000
 
 
 class TooComplex(Exception):
@@ -116,7 +116,7 @@ class Search:
         return _Demand(demand.unbound, frozenset(needs.items()))
 
     def _contradiction(self, path: list[Step]) -> str | None:
-        self._spend(len(path))
+        self._spend(2 * len(path))
         needs: Needs = {}
         for step in reversed(path):
             if step.kind in (g.ASSUME, g.ASSIGN) and (subject := self._step_back(step, needs)):

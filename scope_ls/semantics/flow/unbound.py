@@ -18,9 +18,9 @@ from scope_ls.semantics.occurrences import Occurrence
 from scope_ls.semantics.questions import Context
 from scope_ls.semantics.scope import Scope
 from scope_ls.semantics.verdicts import Place, UnboundRead
-from scope_ls.syntax.tree import ancestors, contains
+from scope_ls.syntax.tree import LOOPS, ancestors, contains
 
-_BLOCKS = (ast.For, ast.AsyncFor, ast.While, ast.If, ast.Try, ast.Match)
+_BLOCKS = (*LOOPS, ast.If, ast.Try, ast.Match)
 
 
 def unbound_reads(context: Context, host: Scope, names: set[str]) -> list[UnboundRead]:
