@@ -29,7 +29,7 @@ def is_plain(unit: Unit, module: Module) -> bool:
         return False
     if len(unit.scopes) > 1 and any(map(_may_be_kept, unit.scopes[1:])):
         return False
-    return root.outer <= module.available and module.variables.isdisjoint(root.bound)
+    return root.outer <= module.at_hand and module.variables.isdisjoint(root.bound)
 
 
 def _may_be_kept(inner: Scope) -> bool:

@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 from scope_ls.semantics import builtins
@@ -73,7 +73,8 @@ class Module:
                     walked.append(unit)
         if walked or known:
             self._users.clear()
-        self._resolve_star_imports()
+        for stale in ("_stars", "starred"):
+            vars(self).pop(stale, None)
         self._gather_names()
         return walked
 
@@ -110,16 +111,24 @@ class Module:
         self.memos.pop(unit, None)
         self.shared.clear()
 
-    def _resolve_star_imports(self) -> None:
-        self.starred: set[str] = set()
-        """The names that star imports bind."""
-        self.has_unknown_star = False
+    @cached_property
+    def _stars(self) -> list[frozenset[str] | None]:
+        """Resolving reads other files, so it waits until a name is not found without it."""
         resolve = self.options.resolve_star
-        for node, _, _ in self.skeleton.sites:
-            if type(node) is ast.ImportFrom and node.names[0].name == "*":
-                names = resolve(node.module or "", node.level) if resolve else None
-                self.has_unknown_star |= names is None
-                self.starred |= names or set()
+        return [
+            resolve(node.module or "", node.level) if resolve else None
+            for node, _, _ in self.skeleton.sites
+            if type(node) is ast.ImportFrom and node.names[0].name == "*"
+        ]
+
+    @cached_property
+    def starred(self) -> frozenset[str]:
+        """The names that star imports bind."""
+        return frozenset().union(*filter(None, self._stars))
+
+    @property
+    def has_unknown_star(self) -> bool:
+        return None in self._stars
 
     def _globals_bound_by(self, unit: Unit) -> list[tuple[str, int]]:
         return [
@@ -136,14 +145,17 @@ class Module:
             for name, roles in self._globals_bound_by(unit):
                 self.global_roles[name] = self.global_roles.get(name, 0) | roles
         gives_value = -1 if self.options.is_stub else GIVES_VALUE
-        self.available = self.starred.union(
-            self.implicit,
+        self.at_hand = self.implicit.union(
             [name for name, roles in self.scope.bound.items() if roles & gives_value],
             [name for name, roles in self.global_roles.items() if roles & gives_value],
         )
-        """The names that a global lookup can find, at one time or another."""
+        """The names that a global lookup can find, those of star imports aside."""
         self.variables = {name for name, roles in self.scope.bound.items() if roles & VARIABLE}
         """Those of the module's own names that are not just defined or imported."""
+
+    def has(self, name: str) -> bool:
+        """Whether a global lookup can find the name, at one time or another."""
+        return name in self.at_hand or name in self.starred
 
     def functions_using(self, name: str) -> list[Unit]:
         if name not in self._users:

@@ -12,6 +12,7 @@ start_of = attrgetter("lineno", "col_offset")
 end_of = attrgetter("end_lineno", "end_col_offset")
 
 LOOPS = (ast.For, ast.AsyncFor, ast.While)
+_BRANCHING = {*LOOPS, ast.If, ast.Try, ast.TryStar, ast.With, ast.AsyncWith, ast.Match}
 _LISTS_IN_ORDER = frozenset({"body", "orelse", "finalbody", "elts", "keys", "values"})
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
 
@@ -78,6 +79,22 @@ def own_nodes(roots: Iterable[Any]) -> Iterator[Any]:
         yield node
         if not isinstance(node, _DEFINITIONS):
             pending += ast.iter_child_nodes(node)
+
+
+def own_statements(body: Iterable[ast.stmt]) -> Iterator[Any]:
+    """These statements and those within them, but none inside a function or a class."""
+    pending = list(body)
+    for statement in pending:
+        yield statement
+        if type(statement) in _BRANCHING:
+            for block in blocks(statement):
+                pending += block
+
+
+def start_line(statement: Any) -> int:
+    """That of its first decorator, if it has any."""
+    line: int = (getattr(statement, "decorator_list", None) or [statement])[0].lineno
+    return line
 
 
 def contains(outer: Any, inner: Any) -> bool:

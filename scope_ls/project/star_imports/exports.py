@@ -2,7 +2,9 @@
 
 import ast
 import os
-from collections.abc import Callable
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from scope_ls.project.problems import Problem
@@ -18,6 +20,7 @@ from scope_ls.syntax.parsing import parse_module
 from scope_ls.syntax.source import Source
 from scope_ls.syntax.tree import ancestors, last_name
 
+_LIST_OR_IMPORT = re.compile("__all__|import")
 _ONLY_READ_A_NAME = frozenset({"getLogger", "get_logger", "Flask", "Blueprint", "version", "print"})
 
 
@@ -67,11 +70,11 @@ def _read(text: str, path: str) -> Exports | None:
     source = Source(text)
     try:
         module = Module(source, parse_module(source), options)
-        nodes = list(ast.walk(module.tree))
+        nodes = list(_nodes_of_interest(module.tree, source.lines_matching(_LIST_OR_IMPORT)))
         listed = read_listed(module.tree, nodes)
     except (Unresolved, RecursionError):
         return None
-    if any(type(node) is Broken for node in nodes):
+    if any(type(site.node) is Broken for unit in module.units for site in unit.sites):
         return None
     stars = tuple(
         (node.module or "", node.level)
@@ -82,6 +85,16 @@ def _read(text: str, path: str) -> Exports | None:
     is_partial_stub = options.is_stub and "__getattr__" in module.scope.bound
     is_open = ANY_NAME in injected or is_partial_stub or _lends_itself(module)
     return Exports(listed, _bound(module) | injected, stars, is_open)
+
+
+def _nodes_of_interest(node: ast.AST, lines: list[int]) -> Iterator[ast.AST]:
+    """Those that span one of the lines. Walking the whole tree would cost more than parsing it."""
+    yield node
+    for child in ast.iter_child_nodes(node):
+        first = getattr(child, "lineno", 0) if not getattr(child, "decorator_list", None) else 0
+        index = bisect_left(lines, first)
+        if index < len(lines) and lines[index] <= getattr(child, "end_lineno", lines[index]):
+            yield from _nodes_of_interest(child, lines)
 
 
 def _bound(module: Module) -> frozenset[str]:

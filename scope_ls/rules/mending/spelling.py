@@ -18,7 +18,7 @@ _LEAST_LIKENESS = 0.72
 def visible_names(view: View, read: Occurrence) -> set[str]:
     """What the read could have meant: not what its own statement assigns."""
     scope = read.scope
-    names = view.module.available | scope.bound.keys()
+    names = {*view.module.at_hand, *view.module.starred, *scope.bound}
     for node in ancestors(scope.unit.node, read.node):
         names -= {getattr(target, "id", "") for target in getattr(node, "targets", ())}
     while scope.parent:

@@ -29,7 +29,7 @@ def hidden_by(view: View, scope: Scope, name: str) -> Occurrence | bool:
     found = view.memo(outer, _first_bindings).get(name)
     if not found and not outer.parent and name in view.module.global_roles:
         found = next(first_binding(view, each, name) for each in view.module.global_binders(name))
-    return found or name in view.module.available
+    return found or view.module.has(name)
 
 
 def first_binding(view: View, scope: Scope, name: str) -> Occurrence | None:

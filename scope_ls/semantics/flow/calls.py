@@ -11,7 +11,7 @@ from scope_ls.semantics.flow.guards import names_error
 from scope_ls.semantics.questions import View
 from scope_ls.semantics.scope import Scope
 from scope_ls.semantics.unit import Unit
-from scope_ls.syntax.tree import dotted_name, last_name, own_nodes
+from scope_ls.syntax.tree import dotted_name, last_name, own_statements
 
 _MOST_FUNCTIONS_PER_CALL = 40
 _TRANSPARENT = {"cache", "lru_cache", "wraps", "staticmethod", "classmethod"}
@@ -194,7 +194,7 @@ _NOT_RUN = (
 
 def _may_leave(node: ast.If) -> bool:
     return any(
-        isinstance(each, ast.Return | ast.Continue | ast.Break) for each in own_nodes([node])
+        isinstance(each, ast.Return | ast.Continue | ast.Break) for each in own_statements([node])
     )
 
 

@@ -33,7 +33,7 @@ def _is_global_bound_on_entry(view: View, host: Scope, name: str) -> bool:
         return True
     if not injected_globals(view).isdisjoint((name, ANY_NAME)):
         return True
-    is_set_elsewhere = name in module.available and name not in bound_nowhere_else(view, host)
+    is_set_elsewhere = module.has(name) and name not in bound_nowhere_else(view, host)
     return bool(host.parent) and is_set_elsewhere
 
 
@@ -46,7 +46,7 @@ def answered_anyway(view: View, names: frozenset[str]) -> set[str]:
         for name in names
         if name in module.implicit
         or name in module.starred
-        or (name not in module.available and name not in inner)
+        or (not module.has(name) and name not in inner)
     }
 
 

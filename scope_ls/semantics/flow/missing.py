@@ -19,11 +19,12 @@ from scope_ls.syntax.tree import ancestors, dotted_name, last_name
 
 
 def unavailable(view: View, scope: Scope) -> set[str]:
-    return scope.outer - view.module.available
+    missing = scope.outer - view.module.at_hand
+    return missing and missing - view.module.starred
 
 
 def is_available(view: View, name: str) -> bool:
-    return name in view.module.available
+    return view.module.has(name)
 
 
 def missing_names(context: Context, names: set[str]) -> Iterator[MissingName]:
@@ -118,7 +119,7 @@ def _classify(view: View, read: Occurrence, is_evaluated: bool) -> type[MissingN
     written = read.node.id
     if written != name:
         owner = scope.owner(written)
-        if owner.parent or written in module.available:
+        if owner.parent or module.has(written):
             return verdicts.MismangledName
     return verdicts.UndefinedName
 

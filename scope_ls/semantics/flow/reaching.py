@@ -10,7 +10,7 @@ from scope_ls.semantics.flow.graph import Step
 from scope_ls.semantics.flow.search import Search, TooComplex
 from scope_ls.semantics.flow.states import solve
 from scope_ls.semantics.module import Module
-from scope_ls.semantics.occurrences import Occurrence
+from scope_ls.semantics.occurrences import Occurrence, bindings_of
 from scope_ls.semantics.questions import View
 
 
@@ -27,9 +27,15 @@ def reaching_bindings(module: Module, read: Occurrence) -> Reaching | None:
     is_read = read.role in (s.READ, s.AUGMENT, s.DELETE) and type(read.node) is ast.Name
     if not is_read or owner.host is not host or name not in owner.bound or not host.evaluated:
         return None
+    own_bindings = bindings_of(owner, name)
+    is_sure = name not in host.unit.doubts.get(host, ()) and not host.unit.managers
+    if is_sure and owner.type != s.CLASS and len(own_bindings) == 1 and _is_alone(module, read):
+        return Reaching(own_bindings, may_be_unbound=False, may_fall_back=False)
     graph = build_graph(host, frozenset({name}), View(module))
-    answered = module.available if owner.parent else module.starred | module.implicit
-    falls_back = owner.type in (s.CLASS, s.MODULE) and name in answered
+    if owner.parent:
+        falls_back = owner.type == s.CLASS and module.has(name)
+    else:
+        falls_back = name in module.implicit or name in module.starred
     own = graph.variable(owner, name)
     # A read that can fall back never fails, so it gets a second variable that is always bound.
     other = graph.variable(owner, f"outer {name}") if falls_back else 0
@@ -52,6 +58,17 @@ def reaching_bindings(module: Module, read: Occurrence) -> Reaching | None:
     bindings = sorted(found.values(), key=lambda binding: binding.span)
     may_fall_back = falls_back and any(step.unbound & own for step in steps)
     return Reaching(bindings, may_be_unbound, may_fall_back) if steps else None
+
+
+def _is_alone(module: Module, read: Occurrence) -> bool:
+    """Whether only its owner's own statements bind the variable."""
+    owner, name = read.owner, read.name
+    is_declared = any(name in scope.declared for scope in owner.unit.scopes)
+    return (
+        bool(owner.bound[name] & s.GIVES_VALUE)
+        and not is_declared
+        and name not in module.global_roles
+    )
 
 
 def _last_bindings(reads: list[Step]) -> list[Step]:

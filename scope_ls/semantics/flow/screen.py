@@ -174,7 +174,7 @@ def _is_own_name(definition: Scope, name: str, bound: dict[str, int]) -> bool:
 
 def _conclude(scope: Scope, now: set[str], later: set[str]) -> None:
     """Sort the names that were not sure into doubts and outer names."""
-    if scope.private:
+    if scope.private and (later or "__" in " ".join(now)):
         for names in (now, later):
             for name in [name for name in names if name[:2] == "__"]:
                 if not any(name in child.outer for child in _inner_scopes(scope)):

@@ -19,7 +19,7 @@ from scope_ls.semantics.flow.definitions import (
 from scope_ls.semantics.questions import View
 from scope_ls.semantics.scope import Scope
 from scope_ls.syntax.nodes import Broken
-from scope_ls.syntax.tree import ancestors, dotted_name, last_name, own_nodes
+from scope_ls.syntax.tree import ancestors, dotted_name, last_name, own_nodes, own_statements
 
 _LONGEST_CONSTANT = 64
 
@@ -89,7 +89,7 @@ class _Endings:
             return False
         return all(
             self._is_final_call(function, node.value)
-            for node in own_nodes(body)
+            for node in own_statements(body)
             if type(node) is ast.Return
         )
 
@@ -109,7 +109,9 @@ class _Endings:
             return type(node.test) is ast.Constant and not node.test.value
         if kind is ast.While:
             is_endless = type(node.test) is ast.Constant and bool(node.test.value)
-            return is_endless and not any(isinstance(n, ast.Break) for n in own_nodes(node.body))
+            return is_endless and not any(
+                isinstance(n, ast.Break) for n in own_statements(node.body)
+            )
         if kind is ast.If:
             branches = [node.orelse, node.body]
         elif kind in (ast.With, ast.AsyncWith):
@@ -175,13 +177,14 @@ def _may_reraise(function: Scope) -> bool:
 def _changes(function: Scope) -> set[str]:
     changed = function.declared.keys() & function.bound
     if function.type == s.FUNCTION and class_of_self(function, "self"):
-        changed |= {
-            f"self.{node.attr}"
-            for node in own_nodes(function.node.body)
-            if type(node) is ast.Attribute
-            and type(node.ctx) is not ast.Load
-            and dotted_name(node.value) == "self"
-        }
+        targets = [
+            part
+            for node in own_statements(function.node.body)
+            if isinstance(node, ast.Assign | ast.AugAssign | ast.AnnAssign | ast.Delete)
+            for target in getattr(node, "targets", None) or [vars(node)["target"]]
+            for part in getattr(target, "elts", [target])
+        ]
+        changed |= {name for name in map(dotted_name, targets) if name and name[:5] == "self."}
     return changed
 
 
@@ -198,12 +201,12 @@ def _swallowers(view: View, managers: list[Scope]) -> Iterator[bool]:
             for method in methods(view, manager, "__exit__") + methods(view, manager, "__aexit__"):
                 yield any(
                     type(node) is ast.Return and _may_be_true(node.value)
-                    for node in own_nodes(getattr(method.node, "body", ()))
+                    for node in own_statements(getattr(method.node, "body", ()))
                     if method.type == s.FUNCTION
                 )
         elif manager.yields and decorators(manager):
             endings = _Endings(view)
-            for node in own_nodes(manager.node.body):
+            for node in own_statements(manager.node.body):
                 if type(node) is ast.Try and ast.Yield in map(type, own_nodes(node.body)):
                     yield not all(endings.block_ends(manager, h.body) for h in node.handlers)
 

@@ -12,6 +12,7 @@ from scope_ls.semantics.flow.summaries import values_of_parameter
 from scope_ls.semantics.flow.values import equals
 from scope_ls.semantics.questions import Asker
 from scope_ls.semantics.scope import Scope
+from scope_ls.syntax.tree import start_line
 
 # Importing these fills the table of builds.
 __all__ = ["blocks", "build_graph", "calls", "statements"]
@@ -27,7 +28,8 @@ def build_graph(
     if host.type in (s.FUNCTION, s.LAMBDA):
         _parameters(builder, host)
     if host.type in (s.FUNCTION, s.MODULE):
-        builder.build_all(node.body)
+        last = _last_line_of_interest(builder)
+        builder.build_all(each for each in node.body if start_line(each) <= last)
     elif host.type == s.LAMBDA:
         builder.build(node.body)
     elif host.type == s.GENERATOR and host.parent:
@@ -39,6 +41,24 @@ def build_graph(
     builder.here = builder.graph.entry
     builder.assume([(flag, equals(False)) for flag in builder.never_yet]).link(start)
     return builder.graph
+
+
+def _last_line_of_interest(builder: Builder) -> float:
+    """No later statement of a function's body can bear on a read of the builder's names."""
+    host, names, last = builder.graph.host, builder.names, 0
+    if not host.parent:
+        return float("inf")
+    for item in host.trace:
+        if type(item) is ast.Name:
+            if item.id in names or (item.id[0] == "_" and host.mangle(item.id) in names):
+                last = max(last, item.lineno)
+        elif type(item) is tuple:
+            last = max(last, item[2].lineno) if item[0] in names else last
+        elif type(item) is Scope and any(map(builder.concerns, item.walk())):
+            if any(inner.type not in s.RUNS_IN_PLACE for inner in item.walk()):
+                return float("inf")
+            last = max(last, item.node.lineno)
+    return last
 
 
 def _parameters(builder: Builder, host: Scope) -> None:

@@ -15,7 +15,7 @@ from scope_ls.semantics.flow.building.patterns import match_pattern
 from scope_ls.semantics.flow.graph import Note, Step
 from scope_ls.semantics.flow.summaries import is_named_like_an_exit, swallows
 from scope_ls.semantics.flow.values import TRUE
-from scope_ls.syntax.tree import dotted_name, own_nodes
+from scope_ls.syntax.tree import dotted_name, own_statements
 
 
 @builds("If")
@@ -106,7 +106,7 @@ def _with(builder: Builder, node: ast.With | ast.AsyncWith) -> None:
             bind(builder, item.optional_vars, s.WITH_TARGET)
     builder.build_all(node.body[:-1])
     # In a test that expects an exception, it is the last statement that raises.
-    is_explicit = expected and ast.Raise in map(type, own_nodes(node.body[-1:]))
+    is_explicit = expected and ast.Raise in map(type, own_statements(node.body[-1:]))
     for manager in expected:
         catch(["?"], manager, True).wants_exact = bool(is_explicit)
     builder.build(node.body[-1])

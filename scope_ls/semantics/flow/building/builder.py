@@ -45,6 +45,14 @@ def _has_broken_header(node: ast.stmt) -> bool:
     )
 
 
+def _walk_unit(scope: Scope) -> list[Scope]:
+    """The scopes within, down to but not into other units."""
+    found = [scope]
+    for each in found:
+        found += each.children if each.unit is scope.unit else ()
+    return found
+
+
 class Builder(Subjects):
     """Only the variables that have one of `names` get steps for their reads and bindings."""
 
@@ -88,15 +96,12 @@ class Builder(Subjects):
         calls_ours = any(host.bound.get(name, 0) & s.DEF for name in cls.outer_now)
         if self.block or self.binders or calls_ours or not self.follows_calls:
             return False
-        pending = [cls]
-        for scope in pending:
-            if self.is_of_interest(scope):
-                return False
-            if scope.unit is cls.unit:
-                if not self.names.isdisjoint(scope.bound):
-                    return False
-                pending += scope.children
-        return True
+        return not any(map(self.concerns, _walk_unit(cls)))
+
+    def concerns(self, inner: Scope) -> bool:
+        """Whether a scope mentions one of our names, or has a variable of that name."""
+        is_own = inner.unit is self.scope.unit
+        return self.is_of_interest(inner) or (is_own and not self.names.isdisjoint(inner.bound))
 
     def build(self, node: ast.AST) -> None:
         if self._is_broken and isinstance(node, ast.stmt) and _has_broken_header(node):
