@@ -1,6 +1,7 @@
 """A text that is being edited, and its analysis."""
 
 from bisect import bisect_left, bisect_right
+from collections import deque
 
 from scope_ls.engine.analysis import Analysis
 from scope_ls.engine.document_tree import EditedTree, detach
@@ -13,6 +14,7 @@ from scope_ls.syntax.source import Change, Source, Span
 # edit before one that is far off is made, though not every time: they may be all over the file.
 _FAR = 40
 _MOST_EARLY_UPDATES = 8
+_LONGEST_LOG = 100
 
 
 class Document:
@@ -29,8 +31,9 @@ class Document:
         self._pending: Change | None = None
         self._early_updates = 0
         self._analysed = 0
-        self._streak: tuple[Unit, int] | None = None
-        """The function that had the latest changes, and the revision before the first of them."""
+        self._log: deque[tuple[int, Unit, int]] = deque(maxlen=_LONGEST_LOG)
+        """The latest changes, while all were within functions: the revision before each, its
+        function, and the lines that it added."""
 
     def edit(self, span: Span, text: str) -> None:
         """Replace a span. A position past the end of its line, or of the text, means that end."""
@@ -52,10 +55,16 @@ class Document:
         """Brought up to date with the text."""
         return self._catch_up()
 
-    def only_edited(self, since: int) -> Unit | None:
-        """The one function whose body holds every change since that revision."""
+    def edited_functions(self, since: int) -> dict[Unit, int] | None:
+        """The lines that each has gained, if every change since that revision was in a function."""
         self._catch_up()
-        return self._streak[0] if self._streak and self._streak[1] <= since else None
+        if not any(revision == since for revision, _, _ in self._log):
+            return None
+        growths: dict[Unit, int] = {}
+        for revision, unit, growth in self._log:
+            if revision >= since:
+                growths[unit] = growths.get(unit, 0) + growth
+        return growths
 
     def unit_at(self, line: int) -> Unit:
         """The function that has this line, from its `def` on, or else the skeleton.
@@ -85,7 +94,8 @@ class Document:
         tree, reaches = parse(self.source)
         analysis = self._analysis = Analysis(self.source, tree, self.options)
         self._tree = None if reaches is None else EditedTree(analysis.module, reaches)
-        self._pending, self._streak, self._analysed = None, None, self.revision
+        self._pending, self._analysed = None, self.revision
+        self._log.clear()
         self._list_functions(analysis)
         return analysis
 
@@ -102,9 +112,9 @@ class Document:
         if change.growth:
             analysis.lines_moved()
         if update.has_new_skeleton or not update.function:
-            self._streak = None
-        elif not self._streak or self._streak[0] is not update.function:
-            self._streak = update.function, self._analysed
+            self._log.clear()
+        else:
+            self._log.append((self._analysed, update.function, change.growth))
         self._analysis, self._analysed = analysis, self.revision
 
     def _list_functions(self, analysis: Analysis) -> None:

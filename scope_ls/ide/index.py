@@ -8,7 +8,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from scope_ls.engine.document import Document
-from scope_ls.semantics.occurrences import Occurrence, occurrences
+from scope_ls.semantics.occurrences import Occurrence, occurrences, occurrences_of
 from scope_ls.semantics.resolve import unit_blocks
 from scope_ls.semantics.scope import Scope
 from scope_ls.semantics.unit import Unit
@@ -49,18 +49,12 @@ class UnitIndex:
         """In the order of the text."""
         return _placed(each for scope in self.scopes for each in occurrences(scope))
 
-    @cached_property
-    def by_name(self) -> dict[str, list[Occurrence]]:
-        named: dict[str, list[Occurrence]] = {}
-        for scope in self.scopes:
-            for occurrence in occurrences(scope):
-                named.setdefault(occurrence.name, []).append(occurrence)
-        return named
-
     def named(self, name: str) -> list[Mention]:
         """Only these are given a place, which is most of the cost."""
         if name not in self._named:
-            self._named[name] = _placed(self.by_name.get(name, ()))
+            self._named[name] = _placed(
+                each for scope in self.scopes for each in occurrences_of(scope, name)
+            )
         return self._named[name]
 
     @cached_property

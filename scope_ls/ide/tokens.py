@@ -3,7 +3,7 @@
 from array import array
 from bisect import bisect_left
 from collections.abc import Iterable, MutableSequence, Sequence
-from itertools import compress, count
+from itertools import compress, count, pairwise
 from operator import ne
 from typing import NamedTuple
 
@@ -65,7 +65,7 @@ class Tokens:
         self._results = 0
         self._data = array("I")
         self._module: Module | None = None
-        self._revision = self._line_count = 0
+        self._revision = 0
         self._runs: dict[Unit, _Run] = {}
         self._sizes: list[int] = []
         """For each function, the integers from the end of the one before to its own end."""
@@ -99,20 +99,30 @@ class Tokens:
             self._runs = {}
             edits = self._rebuild(document)
         elif document.revision != self._revision:
-            unit = document.only_edited(self._revision)
-            old = self._runs.get(unit) if unit else None
-            if unit and old and old.data and old.effects == _effects(module, unit):
-                edits = self._replace_run(document, unit, old)
+            growths = document.edited_functions(self._revision)
+            if growths and self._can_replace(module, growths):
+                # From the last to the first, so that each edit counts in the data as it was sent.
+                for unit in sorted(growths, key=self._places.__getitem__, reverse=True):
+                    edits[:0] = self._replace_run(document, unit, growths[unit])
             else:
                 edits = self._rebuild(document)
         self._module, self._revision = module, document.revision
-        self._line_count = len(document.source.lines)
         self._results += 1
         return edits
 
-    def _replace_run(self, document: Document, unit: Unit, old: _Run) -> list[TokenEdit]:
+    def _can_replace(self, module: Module, functions: Iterable[Unit]) -> bool:
+        """Whether their runs change by themselves. Those of neighbours may share a token."""
+        runs = {unit: self._runs.get(unit) for unit in functions}
+        if not all(
+            run and run.data and run.effects == _effects(module, u) for u, run in runs.items()
+        ):
+            return False
+        places = sorted(map(self._places.__getitem__, runs))
+        return all(any(self._sizes[one + 1 : other]) for one, other in pairwise(places))
+
+    def _replace_run(self, document: Document, unit: Unit, added_lines: int) -> list[TokenEdit]:
         """After edits inside one function: its tokens change, and the next one's distance."""
-        first, last = _lines_of(unit)
+        old, (first, last) = self._runs[unit], _lines_of(unit)
         beside = index_of(document, document.analysis.module.skeleton).between(first, last)
         run = self._runs[unit] = self._run(document, unit, self._tokens(document, beside, first))
         place = self._places[unit]
@@ -123,7 +133,6 @@ class Tokens:
         fresh = array("I", run.data) + self._data[end : end + _WIDTH]
         fresh[0] = self._data[start]
         if end < len(self._data):
-            added_lines = len(document.source.lines) - self._line_count
             fresh[-_WIDTH] += added_lines - (run.last_line - old.last_line)
         edits = _difference(self._data[start : end + _WIDTH], fresh, start)
         self._data[start : end + _WIDTH] = fresh

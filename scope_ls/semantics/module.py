@@ -1,7 +1,7 @@
 """A whole file: its skeleton, its units, and the names that they share."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cache, cached_property
 from typing import Any
 
@@ -11,11 +11,10 @@ from scope_ls.semantics.flow.screen import screen
 from scope_ls.semantics.options import Options
 from scope_ls.semantics.scope import GIVES_VALUE, GLOBAL, MODULE, TYPE_PARAMETERS, VARIABLE, Scope
 from scope_ls.semantics.unit import Dialect, Unit
+from scope_ls.semantics.users import Users, names_used_by
 from scope_ls.semantics.versions import RELATIVE_FUTURE_IS_ORDINARY, Version
 from scope_ls.syntax.nodes import Broken, FunctionNode
 from scope_ls.syntax.source import Source
-
-_REMEMBERED_NAMES = 4096
 
 
 class Module:
@@ -33,7 +32,7 @@ class Module:
         self.builtins, self.implicit = _names_without_binding(
             options.target, options.builtins, options.is_package, options.is_notebook
         )
-        self._users: dict[str, list[Unit]] = {}
+        self._users: Users | None = None
         self.collect_skeleton()
 
     @property
@@ -61,6 +60,8 @@ class Module:
         self._finish(skeleton)
         for unit in known.values():
             self._forget(unit)
+            if self._users:
+                self._users.update(unit, set())
         for (parent, evaluated), units in placed.items():
             context = (dialect, evaluated, parent.private, parent.type, _type_parameters(parent))
             for unit in units:
@@ -71,8 +72,6 @@ class Module:
                     collect_function(unit, parent, evaluated)
                     self._finish(unit)
                     walked.append(unit)
-        if walked or known:
-            self._users.clear()
         for stale in ("_stars", "starred"):
             vars(self).pop(stale, None)
         self._gather_names()
@@ -83,21 +82,20 @@ class Module:
 
         Returns the names that it used or now uses, or None if it changed the module's variables.
         """
-        old, binds = unit.scope, self._globals_bound_by(unit)
+        old, binds, before = unit.scope, self._globals_bound_by(unit), names_used_by(unit)
         assert old.parent
         collect_function(unit, old.parent, old.evaluated)
         self._finish(unit)
-        before, after = old.outer.union(old.bound), unit.scope.outer.union(unit.scope.bound)
-        for name in before ^ after:
-            self._users.pop(name, None)
         if binds == self._globals_bound_by(unit):
-            return before | after
+            return before | names_used_by(unit)
         self._gather_names()
         return None
 
     def _finish(self, unit: Unit) -> None:
         screen(unit)
         self._forget(unit)
+        if self._users and unit is not self.skeleton:
+            self._users.update(unit, names_used_by(unit))
         for scope in unit.scopes:
             if (
                 scope.declared
@@ -157,16 +155,10 @@ class Module:
         """Whether a global lookup can find the name, at one time or another."""
         return name in self.at_hand or name in self.starred
 
-    def functions_using(self, name: str) -> list[Unit]:
-        if name not in self._users:
-            if len(self._users) > _REMEMBERED_NAMES:
-                self._users.clear()
-            self._users[name] = [
-                unit
-                for unit in self.functions.values()
-                if name in unit.scope.outer or name in unit.scope.bound
-            ]
-        return self._users[name]
+    def functions_using(self, name: str) -> Collection[Unit]:
+        """In no order. Most files never ask, and never pay for the index."""
+        self._users = self._users or Users(self.functions.values())
+        return self._users.of(name)
 
     def global_binders(self, name: str) -> Iterator[Scope]:
         """The inner scopes that bind or delete a module variable, in the order of the text."""

@@ -60,6 +60,17 @@ def occurrences(scope: Scope) -> Iterator[Occurrence]:
             yield occurrence
 
 
+def occurrences_of(scope: Scope, name: str) -> Iterator[Occurrence]:
+    """The same, for one name."""
+    may_be_mangled = "__" in name
+    for item in scope.trace:
+        if type(item) is ast.Name:
+            if (scope.mangle(item.id) if may_be_mangled else item.id) == name:
+                yield Occurrence(name, READ, item, scope)
+        elif type(item) is tuple and item[0] == name:
+            yield Occurrence(name, item[1], item[2], scope)
+
+
 def bindings_of(scope: Scope, name: str) -> list[Occurrence]:
     """The occurrences of a name in the scope itself, other than reads."""
     return [Occurrence(name, role, node, scope) for _, role, node in scope.bindings(name)]

@@ -4,7 +4,7 @@ Every question is recorded with its answer and with what was consulted for it. A
 unit is looked at again only if one of its answers changed.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any, Protocol, TypeVar, TypeVarTuple
 
 from scope_ls.semantics.module import Module
@@ -45,8 +45,8 @@ class View:
             self.consulted.add(unit)
         return unit
 
-    def functions_using(self, name: str) -> list[Unit]:
-        """The functions that have the name as a local or take it from outside, in order."""
+    def functions_using(self, name: str) -> Collection[Unit]:
+        """The functions that have the name as a local or take it from outside, in no order."""
         self.consulted.add(name)
         return self.module.functions_using(name)
 

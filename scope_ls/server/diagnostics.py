@@ -18,8 +18,12 @@ _SEVERITIES = {
 
 def diagnostics_by_buffer(file: OpenFile, findings: list[Finding]) -> dict[Buffer, list[Json]]:
     by_buffer: dict[Buffer, list[Json]] = {buffer: [] for buffer in file.buffers}
+    # A finding keeps the very same span object until its own function or its lines change.
+    known, file.diagnostics = {} if file.notebook else file.diagnostics, {}
     for finding in findings:
-        buffer, diagnostic = _diagnostic(file, finding)
+        key = id(finding.span), finding.rule, finding.message
+        span, buffer, diagnostic = known.get(key) or (finding.span, *_diagnostic(file, finding))
+        file.diagnostics[key] = span, buffer, diagnostic
         by_buffer[buffer].append(diagnostic)
     return by_buffer
 

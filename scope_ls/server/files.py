@@ -96,6 +96,8 @@ class OpenFile:
         self.notebook: Notebook | None = None
         """How the buffers became the document's text, if they are not that text itself."""
         self.baseline: list[Entry] = []
+        self.diagnostics: dict[object, tuple[Span, Buffer, Json]] = {}
+        """Those last published. Holding the spans keeps their ids from being reused."""
         self.is_excluded = False
         self.is_too_large = False
         self._size_bound = 0

@@ -151,16 +151,20 @@ def test_units_are_found_by_line_after_lines_moved():
     assert [unit.scope.name for unit in between] == ["<module>", "first", "area", "scale"]
 
 
-def test_only_edited_names_the_function_that_has_every_change():
+def test_edited_functions_are_those_that_have_every_change():
     editor = Editor(TEXT)
-    document = editor.document
+
+    def edited(since):
+        growths = editor.document.edited_functions(since)
+        return growths and {unit.scope.name: growth for unit, growth in growths.items()}
+
     editor.replace("st_size", "st_mode")
-    assert document.only_edited(0).scope.name == "first"
-    editor.replace("unknown", "known")
-    assert document.only_edited(0) is None
-    assert document.only_edited(1).scope.name == "area"
+    assert edited(0) == {"first": 0}
+    editor.replace("unknown", "(\nknown)")
+    assert edited(0) == {"first": 0, "area": 1}
+    assert edited(1) == {"area": 1}
     editor.replace("import os", "import sys")
-    assert document.only_edited(2) is None
+    assert edited(2) is None
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,5 @@
 import gc
+import random
 import weakref
 
 import pytest
@@ -75,6 +76,22 @@ def test_a_delta_leads_to_the_fresh_tokens(line, inserted):
     delta = tokens.delta(document, before.result_id)
     assert type(delta) is Delta and delta.edits
     assert patched(before.data, delta) == Tokens("utf-16").full(opened(document.source.text)).data
+
+
+def test_one_delta_for_edits_in_several_functions():
+    chance = random.Random(0)
+    text = "".join(f"def f{n}(a):\n    a\n" + "x = 1\n" * (n % 2) for n in range(12))
+    document, tokens = opened(text), Tokens("utf-16")
+    result_id, data = tokens.full(document)
+    for _ in range(60):
+        for _ in range(3):
+            lines = enumerate(document.source.lines, 1)
+            line = chance.choice([number for number, text in lines if text.startswith("    ")])
+            document.edit(Span(line, 99, line, 99), chance.choice([" + len", "\n    b", "\n"]))
+            document.analysis.findings()
+        delta = tokens.delta(document, result_id)
+        result_id, data = delta.result_id, patched(data, delta)
+        assert data == Tokens("utf-16").full(opened(document.source.text)).data
 
 
 def test_an_unknown_result_gets_everything():

@@ -18,7 +18,7 @@ from scope_ls.semantics.scope import Scope
 from scope_ls.semantics.verdicts import AlwaysUnbound, UnboundRead
 from scope_ls.semantics.versions import INLINED_COMPREHENSIONS
 
-_MOST_BINDINGS = 4
+_MOST_BINDINGS = 2
 
 
 def hidden_by(view: View, scope: Scope, name: str) -> Occurrence | bool:

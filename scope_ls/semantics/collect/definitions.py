@@ -27,7 +27,7 @@ from scope_ls.syntax.nodes import Arrow, FunctionNode
 
 def parameter_nodes(arguments: ast.arguments) -> list[ast.arg]:
     """In the order of `co_varnames`."""
-    nodes = arguments.posonlyargs + arguments.args + arguments.kwonlyargs
+    nodes = [*arguments.posonlyargs, *arguments.args, *arguments.kwonlyargs]
     if arguments.vararg:
         nodes.append(arguments.vararg)
     if arguments.kwarg:
@@ -54,8 +54,7 @@ def function_body(walker: Walker, node: FunctionNode) -> None:
 
 
 def _defaults(walker: Walker, arguments: ast.arguments) -> None:
-    if arguments.defaults or arguments.kw_defaults:
-        walker.expressions(arguments.defaults + arguments.kw_defaults)
+    walker.expressions(arguments.defaults + arguments.kw_defaults)
 
 
 def _decorators(walker: Walker, decorators: list[ast.expr]) -> None:
@@ -68,9 +67,15 @@ def _decorators(walker: Walker, decorators: list[ast.expr]) -> None:
 def _function(walker: Walker, node: FunctionNode) -> None:
     if node.decorator_list:
         _decorators(walker, node.decorator_list)
-    _defaults(walker, node.args)
-    generic = _open_type_parameters(walker, node, node.name)
-    annotated = [each.annotation for each in parameter_nodes(node.args) if each.annotation]
+    arguments = node.args
+    if arguments.defaults or arguments.kw_defaults:
+        _defaults(walker, arguments)
+    generic = (
+        _open_type_parameters(walker, node, node.name)
+        if getattr(node, "type_params", None)
+        else None
+    )
+    annotated = [each.annotation for each in parameter_nodes(arguments) if each.annotation]
     if node.returns:
         annotated.append(node.returns)
     if annotated:

@@ -5,8 +5,10 @@ import ast
 from scope_ls.semantics import scope as s
 from scope_ls.semantics.questions import View
 from scope_ls.semantics.scope import Scope
-from scope_ls.syntax.tree import dotted_name
+from scope_ls.semantics.unit import Unit
+from scope_ls.syntax.tree import ancestors, dotted_name
 
+_DEFINES = s.DEF | s.CLASS_DEF
 _CONSTRUCTORS = ("__new__", "__init__", "__post_init__")
 
 
@@ -52,24 +54,27 @@ def _index(owner: Scope) -> tuple[dict[str, list[Scope]], dict[str, int]]:
     """By name: the scopes that are defined under it, and how often it is bound at all."""
     by_name: dict[str, list[Scope]] = {}
     counts: dict[str, int] = {}
-    previous = None
+    previous: Scope | None = None
     for item in owner.trace:
-        if type(item) is tuple and item[1] != s.DELETE:
-            name, role, _ = item
-            counts[name] = counts.get(name, 0) + 1
-            if previous and (role != s.ASSIGN or _is_assigned_lambda(previous, item[2])):
-                by_name.setdefault(name, []).append(previous)
-        if type(item) is Scope:
+        kind = type(item)
+        if kind is Unit:
+            previous = item.scope
+        elif kind is Scope:
             previous = item.children[-1] if item.type == s.TYPE_PARAMETERS else item
         else:
-            previous = item.scope if type(item) is type(owner.unit) else None
+            if kind is tuple and item[1] != s.DELETE:
+                name, role, node = item
+                counts[name] = counts.get(name, 0) + 1
+                if previous and (role & _DEFINES or _is_assigned_lambda(previous, role, node)):
+                    by_name.setdefault(name, []).append(previous)
+            previous = None
     return by_name, counts
 
 
-def _is_assigned_lambda(scope: Scope, target: ast.Name) -> bool:
-    """Only ` = ` fits between the two."""
-    gap = scope.node.col_offset - (target.end_col_offset or 0)
-    return scope.type == s.LAMBDA and scope.node.lineno == target.lineno and gap <= len(" = ")
+def _is_assigned_lambda(scope: Scope, role: int, target: ast.Name) -> bool:
+    if role != s.ASSIGN or scope.type != s.LAMBDA:
+        return False
+    return getattr(ancestors(scope.unit.node, target)[0], "value", None) is scope.node
 
 
 def class_of_self(function: Scope, name: str) -> Scope | None:

@@ -14,7 +14,7 @@ from scope_ls.semantics.scope import Scope
 from scope_ls.semantics.verdicts import Place, UnboundRead, Waypoint
 from scope_ls.syntax.tree import LOOPS, ancestors, contains, last_name
 
-_MOST_WAYPOINTS = 8
+_MOST_WAYPOINTS = 6
 _QUESTIONS = ("is_", "has_", "can_", "supports_")
 _KIND_TESTS = ("isinstance", "hasattr")
 
@@ -157,4 +157,7 @@ def _asks_twice(path: list[Step]) -> bool:
 
 
 def _reads_own_state(test: ast.AST) -> bool:
-    return any(getattr(node, "id", None) in ("self", "cls") for node in ast.walk(test))
+    return any(
+        getattr(node, "id", None) in ("self", "cls") or getattr(node, "attr", "")[:1] == "_"
+        for node in ast.walk(test)
+    )

@@ -5,6 +5,7 @@ from scope_ls.semantics.questions import Asker, View
 from scope_ls.semantics.scope import Scope
 from scope_ls.semantics.unit import Unit
 from scope_ls.semantics.verdicts import Place
+from scope_ls.syntax.tree import start_of
 
 
 def readers(asker: Asker, owner: Scope, name: str) -> tuple[list[Place], list[Scope]]:
@@ -39,6 +40,6 @@ def _index_readers(owner: Scope) -> tuple[dict[str, list[Place]], dict[str, list
 
 
 def functions_reading(view: View, *names: str) -> list[Unit]:
-    return [
-        unit for name in names for unit in view.functions_using(name) if name in unit.scope.outer
-    ]
+    """In the order of the text."""
+    found = {u for name in names for u in view.functions_using(name) if name in u.scope.outer}
+    return sorted(found, key=lambda unit: start_of(unit.header))

@@ -105,7 +105,10 @@ class _Substitute(ast.NodeTransformer):
 
 
 def read_on_call(builder: Builder, name: str, node: ast.AST, consumed: bool = False) -> None:
-    if builder.follows_calls:
+    # Only a function that is defined within a function can read that one's variables.
+    host = builder.graph.host
+    can_read = not host.parent or host.bound.get(name.partition(".")[0], 0) & ~s.PARAMETER
+    if builder.follows_calls and can_read:
         reads = builder.asker.ask(reads_by_call, builder.scope, name, builder.names, consumed)
         _read_for(builder, reads, Call(Place(node, builder.scope)))
 
