@@ -2,15 +2,16 @@
 
 import ast
 from collections.abc import Iterable
+from functools import cached_property
 
 from scope_ls.rules import checks_by_lead
+from scope_ls.rules.base import Check
 from scope_ls.rules.findings import Finding
-from scope_ls.semantics.leads import Lead, flow_leads, is_plain, site_leads
+from scope_ls.semantics.leads import THOROUGH_LEADS, Lead, flow_leads, is_plain, site_leads
 from scope_ls.semantics.module import Module
 from scope_ls.semantics.options import Options
 from scope_ls.semantics.questions import ANY_FUNCTION, Consulted, Context
 from scope_ls.semantics.unit import Unit
-from scope_ls.semantics.verdicts import UnreadLocal
 from scope_ls.syntax.parsing import parse_module
 from scope_ls.syntax.source import Source
 
@@ -22,8 +23,9 @@ class Analysis:
         self.module = Module(source, tree, options)
         self.failures: list[str] = []
         """Our own faults, each once. One of them costs one rule or one unit, not the file."""
-        self._checks = checks_by_lead(options.rules)
-        self._skips_plain = Unit not in self._checks and UnreadLocal not in self._checks
+        self._is_thorough = options.rules is not None and any(
+            lead_type in self._checks for lead_type in THOROUGH_LEADS
+        )
         self._plain: set[Unit] = set()
         self._stale: set[Unit] = set(self.module.units)
         self._moved: set[Unit] = set()
@@ -33,6 +35,11 @@ class Analysis:
         self._leads: dict[Unit, list[Lead]] = {}
         self._findings: dict[Unit, list[Finding]] = {}
 
+    @cached_property
+    def _checks(self) -> dict[type, list[tuple[str, Check]]]:
+        """A file without leads never imports the rules."""
+        return checks_by_lead(self.module.options.rules)
+
     @classmethod
     def of(cls, text: str, options: Options) -> "Analysis":
         source = Source(text)
@@ -41,16 +48,16 @@ class Analysis:
     def findings(self) -> list[Finding]:
         """In the order of the text. Comments that silence them are not yet applied."""
         for unit in self._stale:
-            if self._skips_plain and is_plain(unit, self.module):
+            if not self._is_thorough and is_plain(unit, self.module):
                 if unit in self._contexts:
                     self._forget(unit)
                 self._plain.add(unit)
                 continue
             self._plain.discard(unit)
             context = self._contexts[unit] = Context(unit, self.module)
-            leads = site_leads(unit, self._checks)
+            leads = site_leads(unit)
             try:
-                leads += flow_leads(context, self._checks)
+                leads += flow_leads(context, self._is_thorough)
             except Exception as error:
                 self._failed("the flow analysis", error)
             self._report(context, leads)
@@ -70,7 +77,7 @@ class Analysis:
         unit, severities = context.unit, context.options.severities
         findings: list[Finding] = []
         for lead_type, lead in leads:
-            for rule, check in self._checks[lead_type]:
+            for rule, check in self._checks.get(lead_type, ()):
                 try:
                     findings += check(lead, context)
                 except Exception as error:

@@ -63,7 +63,13 @@ class UnitIndex:
         return {scope: block.free for scope, block in unit_blocks(self.unit).items() if block.free}
 
     def between(self, first_line: int, last_line: int) -> list[Mention]:
-        mentions = self.mentions
+        unit = self.unit
+        if unit.scope.parent and "mentions" not in vars(self):
+            # The next edit will make this function's index stale, so place no more than is asked.
+            lines = range(first_line - unit.offset, last_line - unit.offset + 1)
+            mentions = _placed(each for scope in self.scopes for each in occurrences(scope, lines))
+        else:
+            mentions = self.mentions
         start = bisect_left(mentions, first_line, key=_line_of)
         return mentions[start : bisect_right(mentions, last_line, start, key=_line_of)]
 

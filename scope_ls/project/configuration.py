@@ -1,7 +1,7 @@
 """Which settings hold for which file. The checker, the server and the plugins all ask here."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 
 from scope_ls.project.baseline import Baseline, Entry
@@ -89,7 +89,7 @@ class Configuration:
             builtins=frozenset(settings.builtins),
             never_returns=frozenset(settings.never_returns),
             calls_at_once=frozenset(settings.calls_at_once),
-            rules=_expand(settings.select) - _expand(settings.ignored_in(path)),
+            rules=_chosen_rules(settings.select, settings.ignored_in(path)),
             severities=dict(settings.severity),
             is_stub=suffix == ".pyi",
             is_package=stem == "__init__",
@@ -124,6 +124,12 @@ _UNWRITTEN = Settings("")
 
 
 @cache
+def _chosen_rules(selected: Sequence[str], ignored: Sequence[str]) -> frozenset[str] | None:
+    """None for the defaults, which can then stay unimported until a file needs one."""
+    is_default = list(selected) == [DEFAULT] and not ignored
+    return None if is_default else _expand(selected) - _expand(ignored)
+
+
 def _expand(names: tuple[str, ...]) -> frozenset[str]:
     if ALL in names:
         return frozenset(rule_names())

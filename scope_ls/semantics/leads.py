@@ -3,7 +3,7 @@
 Each cheap test here keeps the costly work, and its imports, away from ordinary code.
 """
 
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 
 from scope_ls.semantics import verdicts
 from scope_ls.semantics.flow.doubts import doubts_of
@@ -17,6 +17,8 @@ from scope_ls.semantics.unit import Unit
 
 Lead = tuple[type, object]
 """The type that rules watch for, and what they get."""
+THOROUGH_LEADS = (Unit, verdicts.UnreadLocal)
+"""These make work in every function, so only rules that are off by default follow them."""
 
 
 def is_plain(unit: Unit, module: Module) -> bool:
@@ -37,18 +39,19 @@ def _may_be_kept(inner: Scope) -> bool:
     return inner.type == FUNCTION or (inner.type in (LAMBDA, GENERATOR) and bool(is_in_loop))
 
 
-def site_leads(unit: Unit, wanted: Container[type]) -> list[Lead]:
-    leads: list[Lead] = [(type(site.node), site) for site in unit.sites]
-    return [lead for lead in (*leads, (Unit, unit)) if lead[0] in wanted]
+def site_leads(unit: Unit) -> list[Lead]:
+    return [(type(site.node), site) for site in unit.sites]
 
 
-def flow_leads(context: Context, wanted: Container[type]) -> list[Lead]:
-    return [(type(each), each) for each in _verdicts(context, wanted) if type(each) in wanted]
+def flow_leads(context: Context, is_thorough: bool) -> list[Lead]:
+    return [(type(each), each) for each in _verdicts(context, is_thorough)]
 
 
-def _verdicts(context: Context, wanted: Container[type]) -> Iterator[object]:
+def _verdicts(context: Context, is_thorough: bool) -> Iterator[object]:
     unit = context.unit
     root = unit.scope
+    if is_thorough:
+        yield unit
     if names := context.ask(unavailable, root):
         yield from missing_names(context, names)
     if not root.parent and "__all__" in root.bound:
@@ -60,12 +63,12 @@ def _verdicts(context: Context, wanted: Container[type]) -> Iterator[object]:
             from scope_ls.semantics.flow.unbound import unbound_reads
 
             yield from unbound_reads(context, host, names)
-    if verdicts.LateBinding in wanted and (captures := captures_in_loops(context)):
+    if captures := captures_in_loops(context):
         from scope_ls.semantics.flow.late_binding import late_bindings
 
         yield from late_bindings(context, captures)
     for scope in unit.scopes:
         if scope.type == FUNCTION:
             yield from shadowing_locals(context, scope)
-            if verdicts.UnreadLocal in wanted:
+            if is_thorough:
                 yield from unread_locals(scope)

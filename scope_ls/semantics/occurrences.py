@@ -2,17 +2,19 @@
 
 import ast
 import re
+import sys
 import unicodedata
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
-from scope_ls.semantics.scope import GLOBAL, NONLOCAL, READ, Binding, Scope
+from scope_ls.semantics.scope import READ, Scope
 from scope_ls.semantics.unit import Unit
 from scope_ls.syntax.source import Span
 
 # Python's tokenizer takes any non-ASCII character as part of a name, and validates it later.
 _WORD_OR_COMMENT = re.compile(r"#.*|[^\x00-/:-@\[-^`{-\x7f]+")
+_EVERY_LINE = range(-sys.maxsize, sys.maxsize)
 
 
 class Occurrence(NamedTuple):
@@ -44,20 +46,15 @@ class _Repeat(Occurrence):
         return _find_name(self, self.earlier)
 
 
-def occurrences(scope: Scope) -> Iterator[Occurrence]:
-    """Those in the scope itself, in the order of its trace."""
-    declarations: list[Binding] = []
+def occurrences(scope: Scope, lines: range = _EVERY_LINE) -> Iterator[Occurrence]:
+    """Those in the scope itself, in the order of its trace, whose nodes touch these lines."""
+    first, stop = lines.start, lines.stop
     for item in scope.trace:
         if type(item) is ast.Name:
-            yield Occurrence(scope.mangle(item.id), READ, item, scope)
-        elif type(item) is tuple:
-            occurrence = Occurrence(item[0], item[1], item[2], scope)
-            if item[1] & (GLOBAL | NONLOCAL):
-                if earlier := declarations.count(item):
-                    occurrence = _Repeat(*occurrence)
-                    occurrence.earlier = earlier
-                declarations.append(item)
-            yield occurrence
+            if first <= item.lineno < stop:
+                yield Occurrence(scope.mangle(item.id), READ, item, scope)
+        elif type(item) is tuple and item[2].lineno < stop and item[2].end_lineno >= first:
+            yield Occurrence(item[0], item[1], item[2], scope)
 
 
 def occurrences_of(scope: Scope, name: str) -> Iterator[Occurrence]:
