@@ -1,7 +1,7 @@
 """Which settings hold for which file. The checker, the server and the plugins all ask here."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cache
 
 from scope_ls.project.baseline import Baseline, Entry
@@ -124,9 +124,9 @@ _UNWRITTEN = Settings("")
 
 
 @cache
-def _chosen_rules(selected: Sequence[str], ignored: Sequence[str]) -> frozenset[str] | None:
+def _chosen_rules(selected: tuple[str, ...], ignored: tuple[str, ...]) -> frozenset[str] | None:
     """None for the defaults, which can then stay unimported until a file needs one."""
-    is_default = list(selected) == [DEFAULT] and not ignored
+    is_default = selected == (DEFAULT,) and not ignored
     return None if is_default else _expand(selected) - _expand(ignored)
 
 
