@@ -109,7 +109,7 @@ def test_many_independent_flags():
 
 def test_a_long_chain_of_cases():
     chain = "".join(f" elif n == {i}: x = 1\n" for i in range(1, 900))
-    assert summary(f"def f(n):\n if n == 0: x = 1\n{chain} x\n") == [
+    assert summary(f"def f(n):\n if n == 0: x = 1\n{chain} x\nf(-900)\n") == [
         (902, "warning", "possibly-unbound")
     ]
 

@@ -6,9 +6,12 @@ a function that is called before a variable that it reads is bound.
 
 The severity is `info` where the path hangs on what we cannot know:
 
-- branches without an `else`, or a search loop, look at values that the project itself supplies,
-  such as an object's own state or the arguments of a private function or a test;
-- a method named like `is_open` would have to give two answers;
+- branches without an `else`, or a search loop, look at values that the project itself supplies:
+  an object's state, the arguments of a private function or a test, or a value that three or more
+  cases list. A call in the file that goes outside the cases makes it a `warning` again;
+- conditions on more than three variables would have to hold at once;
+- a method that we cannot see would have to raise what a narrow handler awaits from a later call;
+- a call named like `is_open` would have to give two answers;
 - a handler calls a function that may raise the exception again;
 - a function needs an optional import that failed;
 - a later notebook cell binds the name;

@@ -6,23 +6,37 @@ from typing import Any
 from scope_ls.semantics import scope as s
 from scope_ls.semantics import verdicts as v
 from scope_ls.semantics.flow import graph as g
+from scope_ls.semantics.flow import library
+from scope_ls.semantics.flow.gaps import is_for_the_author_to_know, variables_in
 from scope_ls.semantics.flow.graph import Access, Note, Step
 from scope_ls.semantics.flow.guards import conditions
 from scope_ls.semantics.flow.platform import is_platform_test
 from scope_ls.semantics.occurrences import Occurrence
+from scope_ls.semantics.questions import Asker
 from scope_ls.semantics.scope import Scope
 from scope_ls.semantics.verdicts import Place, UnboundRead, Waypoint
-from scope_ls.syntax.tree import LOOPS, ancestors, contains, last_name
+from scope_ls.syntax.tree import (
+    LOOPS,
+    ancestors,
+    contains,
+    dotted_name,
+    end_of,
+    last_name,
+    own_nodes,
+    start_of,
+)
 
 _MOST_WAYPOINTS = 6
+_MOST_VARIABLES = 3
+_CATCHERS = (ast.Try, ast.TryStar, ast.With, ast.AsyncWith)
 _QUESTIONS = ("is_", "has_", "can_", "supports_")
-_KIND_TESTS = ("isinstance", "hasattr")
 
 
 class Grader:
     """`bindings` are the host's nodes that bind the name which is read at the end of `path`."""
 
-    def __init__(self, host: Scope, path: list[Step], bindings: list[Any]) -> None:
+    def __init__(self, asker: Asker, host: Scope, path: list[Step], bindings: list[Any]) -> None:
+        self.asker = asker
         self.host = host
         self.path = path
         self.bindings = bindings
@@ -41,22 +55,66 @@ class Grader:
         if unbinder:
             return v.SometimesUnbound(*details)
         skips = [step.note for step in path if step.note and self._skips_binding(step.note)]
-        raised = [step.note for step in path if step.note and step.kind == g.EXCEPTION]
         if self._is_platform_guarded(skips):
             return None
         if any(step.kind == g.NO_PASS for step in path):
             return v.UnboundByLoop(*details, "if a loop runs no times")
         if self._awaits_earlier_pass():
             return v.UnboundByLoop(*details, "if no earlier pass of the loop has bound it")
-        if call and any(isinstance(note.node, ast.Import | ast.ImportFrom) for note in raised):
-            return v.SometimesUnbound(*details, "if an optional import is missing")
-        if any(step.kind == g.MAY_RERAISE for step in path) and raised:
-            return v.SometimesUnbound(*details, "if the handler's helper does not raise again")
+        return v.SometimesUnbound(*details, self._doubt(skips, details[2]))
+
+    def _doubt(self, skips: list[Note], waypoints: tuple[Waypoint, ...]) -> str | None:
+        """What the path hangs on that we cannot know, if anything."""
+        path = self.path
+        exceptions = [step for step in path if step.kind == g.EXCEPTION and self._is_relevant(step)]
+        raised = [step.note.node for step in exceptions if step.note]
+        if self.access.call and any(isinstance(n, ast.Import | ast.ImportFrom) for n in raised):
+            return "if an optional import is missing"
+        if raised and any(step.kind == g.MAY_RERAISE for step in path):
+            return "if the handler's helper does not raise again"
+        if raised and self._is_preparation(raised[-1]):
+            return "if that call can raise what the handler is for"
         if _asks_twice(path):
-            return v.SometimesUnbound(*details, "if the same question gets two answers")
-        if not raised and self._is_in_the_authors_hands(skips):
-            return v.SometimesUnbound(*details, "if a value occurs that no branch expects")
-        return v.SometimesUnbound(*details)
+            return "if the same question gets two answers"
+        tests = [place.node for place, text in waypoints if text.startswith("this condition")]
+        if not raised and len(variables_in(self.host, tests)) > _MOST_VARIABLES:
+            return "if all of these conditions can hold at once"
+        if self.host.name.startswith("test_") and skips:
+            return "if the test gets data that it does not expect"
+        turns = [note for note in skips if not contains(note.within, self.access.site)] or skips
+        count = len(set(self.bindings))
+        if turns and not raised and is_for_the_author_to_know(self.asker, self.host, turns, count):
+            return "if a value occurs that no branch expects"
+        return None
+
+    def _is_preparation(self, raiser: ast.AST) -> bool:
+        """Whether an unknown method comes before the calls that a narrow handler is likely for."""
+        handler = next((each for each in self.around if type(each) is ast.ExceptHandler), None)
+        if not handler or last_name(handler.type or handler) in (
+            None,
+            "Exception",
+            "BaseException",
+        ):
+            return False
+        method = getattr(raiser, "func", None)
+        if type(method) is not ast.Attribute or method.attr in library.OFTEN_RAISE:
+            return False
+        receiver = (dotted_name(method) or "").partition(".")[0]
+        is_object = self.host.bound.get(receiver, s.IMPORT) != s.IMPORT
+        statement: Any = self.around[self.around.index(handler) + 1]
+        later = [each for each in statement.body if start_of(each) > end_of(raiser)]
+        return is_object and ast.Call in map(type, own_nodes(later))
+
+    def _is_relevant(self, step: Step) -> bool:
+        """Whether a step skips a binding or leads to the read."""
+        note, site = step.note, self.access.site
+        if not note:
+            return False
+        if step.kind in (g.EXCEPTION, g.FAIL):
+            around = ancestors(self.host.unit.node, note.node)
+            catchers = [each for each in around if isinstance(each, _CATCHERS)]
+            return any(contains(each, node) for each in catchers for node in (site, *self.bindings))
+        return contains(note.within, site) or self._skips_binding(note)
 
     def _skips_binding(self, note: Note) -> bool:
         return any(contains(note.within, binding) for binding in self.bindings)
@@ -95,69 +153,22 @@ class Grader:
         is_gap = len(earlier) > 1 and earlier == inside
         return bool(inside) and not is_skipped and not is_gap
 
-    def _is_in_the_authors_hands(self, skips: list[Note]) -> bool:
-        """Whether the turns that skip the binding hang on values that the project itself makes.
-
-        Its author may know them all, and we cannot. A public function's arguments, though, can
-        be anything.
-        """
-        tests = [note.node for note in skips if not contains(note.within, self.access.site)]
-        tests = tests or [note.node for note in skips]
-        if not tests:
-            return False
-        if not self.host.parent:
-            # A module that compares what functions return is learning about its platform.
-            probes = [test for test in tests if type(getattr(test, "left", None)) is ast.Call]
-            return len(probes) > 1
-        name = self.host.name
-        is_private = name.startswith("_") and not name.endswith("__")
-        if name.startswith("test_"):
-            return True
-        if any(isinstance(note.within, LOOPS) and note.node in tests for note in skips):
-            return is_private or not any(map(self._reads_argument, tests))
-        is_match = any(type(note.within) is ast.Match for note in skips)
-        if len(set(self.bindings)) < 2 or (len(tests) < 2 and not is_match):
-            return False
-        return is_private or all(_reads_own_state(test) or self._asks_kind(test) for test in tests)
-
-    def _reads_argument(self, test: ast.AST) -> bool:
-        names = {node.id for node in ast.walk(test) if type(node) is ast.Name} - {"self", "cls"}
-        return any(self.host.bound.get(name, 0) & s.PARAMETER for name in names)
-
-    def _asks_kind(self, test: ast.AST) -> bool:
-        """As `isinstance(node, A)` and `node.is_leaf` do, of something that is no argument."""
-        asks = type(test) is ast.Attribute or last_name(getattr(test, "func", test)) in _KIND_TESTS
-        return asks and not self._reads_argument(test)
-
     def _waypoints(self, path: list[Step]) -> tuple[Waypoint, ...]:
-        """The turns that skip a binding, and those that lead to the read."""
         found = {
-            Waypoint(Place(note.node, self.host), note.text): None
+            Waypoint(Place(step.note.node, self.host), step.note.text): None
             for step in path
-            if (note := step.note)
-            and (
-                step.kind in (g.EXCEPTION, g.FAIL)
-                or contains(note.within, self.access.site)
-                or self._skips_binding(note)
-            )
+            if step.note and self._is_relevant(step)
         }
         return tuple(found)[-_MOST_WAYPOINTS:]
 
 
 def _asks_twice(path: list[Step]) -> bool:
-    """Whether one call of a method named like `is_open` is both true and false on the path."""
+    """Whether one call named like `is_open` is both true and false on the path."""
     answers = {
         (ast.dump(note.node), note.text)
         for step in path
         if step.kind == g.ASSUME and (note := step.note)
-        if type(note.node) is ast.Call and type(note.node.func) is ast.Attribute
-        if note.node.func.attr.startswith(_QUESTIONS)
+        if type(note.node) is ast.Call and (note.node.args or type(note.node.func) is not ast.Name)
+        if (last_name(note.node.func) or "").lstrip("_").startswith(_QUESTIONS)
     }
     return len(answers) > len({call for call, _ in answers})
-
-
-def _reads_own_state(test: ast.AST) -> bool:
-    return any(
-        getattr(node, "id", None) in ("self", "cls") or getattr(node, "attr", "")[:1] == "_"
-        for node in ast.walk(test)
-    )

@@ -25,16 +25,21 @@ PURE_METHODS = _names("""
     startswith endswith lower upper casefold strip lstrip rstrip isdigit isalpha isalnum isspace
     isupper islower isidentifier
 """)
+METHODS_OF_VALUES = PURE_METHODS | _names("split rsplit partition rpartition get count items")
 PREDICATES = _names("isinstance issubclass hasattr callable bool any all startswith endswith")
 CONTAINERS = _names("list dict set tuple frozenset deque OrderedDict Counter bytearray")
 CONSTRUCTORS = CONTAINERS | _names("str repr int float bool bytes len sorted open object range")
 NEVER_RAISE = _names("""
     isinstance callable id type object time perf_counter monotonic process_time now utcnow exc_info
-    getpid
+    getpid cast raises
 """)
 SELDOM_RAISE = PURE_METHODS | _names("""
     str repr len bool hasattr print copy split rsplit splitlines join format replace append items
     keys values getLogger debug info warning
+""")
+OFTEN_RAISE = _names("""
+    decode encode index pop popleft remove read readline read_text read_bytes open connect recv
+    load loads parse json result get fetch lookup execute
 """)
 ADDS_ITEM = _names("append appendleft add insert setdefault")
 CHANGES_ITEMS = ADDS_ITEM | _names("extend update pop popleft popitem remove discard clear")

@@ -111,7 +111,7 @@ class _Judge:
                     return v.SometimesUnbound(read, doubt="there are too many paths to follow")
                 if path:
                     bindings = [each.data.node for each in self.bindings.get(read.name, ())]
-                    verdict = Grader(self.host, path, bindings).verdict(read)
+                    verdict = Grader(self.context, self.host, path, bindings).verdict(read)
                     return None if carries_over and verdict and not verdict.unbinder else verdict
         return None
 

@@ -93,14 +93,15 @@ def _with(builder: Builder, node: ast.With | ast.AsyncWith) -> None:
     for item in node.items:
         manager: Any = item.context_expr
         builder.build(manager)
-        builder.may_raise(manager)
         name = dotted_name(manager.func) if type(manager) is ast.Call else None
+        expects = name and name.rpartition(".")[2] in library.EXPECTS_EXCEPTION
+        builder.may_raise(manager, exits.HARDLY_ANYTHING if expects else exits.ANYTHING)
         if name and builder.asker.ask(swallows, builder.scope, name):
             types = ast.Tuple(manager.args) if name.endswith("suppress") else None
             catch(exits.caught_names(types) if types else ["?"], manager, True)
         elif name != "open":
             catch(["?"], manager, False)
-        if name and name.rpartition(".")[2] in library.EXPECTS_EXCEPTION:
+        if expects:
             expected.append(manager)
         if item.optional_vars:
             bind(builder, item.optional_vars, s.WITH_TARGET)

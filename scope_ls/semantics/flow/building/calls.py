@@ -45,10 +45,22 @@ def _call(builder: Builder, node: ast.Call) -> None:
     _forget_changed(builder, node, arguments)
     for key in effects.changes:
         builder.assign(key)
-    if effects.may_reraise:
+    if effects.may_reraise or (name and _hands_exception_on(builder, name, arguments)):
         builder.add(g.MAY_RERAISE)
     if effects.proof:
         _assume_checked(builder, node, *effects.proof)
+
+
+def _hands_exception_on(builder: Builder, callee: str, arguments: list[ast.expr]) -> bool:
+    """An object's private method that is given the caught exception is there to deal with it."""
+    roles = builder.scope.bound
+    return (
+        callee.rpartition(".")[2].startswith("_")
+        and "." in callee
+        and any(
+            type(each) is ast.Name and roles.get(each.id, 0) & s.EXCEPT_TARGET for each in arguments
+        )
+    )
 
 
 def _raised_by(call: ast.Call, name: str | None) -> Raised:
