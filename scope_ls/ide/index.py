@@ -8,7 +8,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from scope_ls.engine.document import Document
-from scope_ls.semantics.occurrences import Occurrence, occurrences, occurrences_of
+from scope_ls.semantics.occurrences import Occurrence, occurrences
 from scope_ls.semantics.resolve import unit_blocks
 from scope_ls.semantics.scope import Scope
 from scope_ls.semantics.unit import Unit
@@ -53,7 +53,7 @@ class UnitIndex:
         """Only these are given a place, which is most of the cost."""
         if name not in self._named:
             self._named[name] = _placed(
-                each for scope in self.scopes for each in occurrences_of(scope, name)
+                each for scope in self.scopes for each in occurrences(scope, name=name)
             )
         return self._named[name]
 

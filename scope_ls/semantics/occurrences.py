@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
-from scope_ls.semantics.scope import READ, Scope
+from scope_ls.semantics.scope import GLOBAL, NONLOCAL, READ, Binding, Scope
 from scope_ls.semantics.unit import Unit
 from scope_ls.syntax.source import Span
 
@@ -46,26 +46,30 @@ class _Repeat(Occurrence):
         return _find_name(self, self.earlier)
 
 
-def occurrences(scope: Scope, lines: range = _EVERY_LINE) -> Iterator[Occurrence]:
-    """Those in the scope itself, in the order of its trace, whose nodes touch these lines."""
+def occurrences(
+    scope: Scope, lines: range = _EVERY_LINE, name: str | None = None
+) -> Iterator[Occurrence]:
+    """Those in the scope itself, in the order of its trace: all, or of one name, or on some lines.
+
+    Lines count as the nodes' own do.
+    """
     first, stop = lines.start, lines.stop
+    declarations: list[Binding] = []
     for item in scope.trace:
         if type(item) is ast.Name:
-            if first <= item.lineno < stop:
-                yield Occurrence(scope.mangle(item.id), READ, item, scope)
-        elif type(item) is tuple and item[2].lineno < stop and item[2].end_lineno >= first:
-            yield Occurrence(item[0], item[1], item[2], scope)
-
-
-def occurrences_of(scope: Scope, name: str) -> Iterator[Occurrence]:
-    """The same, for one name."""
-    may_be_mangled = "__" in name
-    for item in scope.trace:
-        if type(item) is ast.Name:
-            if (scope.mangle(item.id) if may_be_mangled else item.id) == name:
-                yield Occurrence(name, READ, item, scope)
-        elif type(item) is tuple and item[0] == name:
-            yield Occurrence(name, item[1], item[2], scope)
+            found = scope.mangle(item.id) if item.id[0] == "_" else item.id
+            if (name is None or found == name) and first <= item.lineno < stop:
+                yield Occurrence(found, READ, item, scope)
+        elif type(item) is tuple and (name is None or item[0] == name):
+            if item[2].lineno >= stop or item[2].end_lineno < first:
+                continue
+            occurrence = Occurrence(item[0], item[1], item[2], scope)
+            if item[1] & (GLOBAL | NONLOCAL):
+                if earlier := declarations.count(item):
+                    occurrence = _Repeat(*occurrence)
+                    occurrence.earlier = earlier
+                declarations.append(item)
+            yield occurrence
 
 
 def bindings_of(scope: Scope, name: str) -> list[Occurrence]:

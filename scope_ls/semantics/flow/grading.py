@@ -90,11 +90,8 @@ class Grader:
     def _is_preparation(self, raiser: ast.AST) -> bool:
         """Whether an unknown method comes before the calls that a narrow handler is likely for."""
         handler = next((each for each in self.around if type(each) is ast.ExceptHandler), None)
-        if not handler or last_name(handler.type or handler) in (
-            None,
-            "Exception",
-            "BaseException",
-        ):
+        caught = last_name(handler.type) if handler and handler.type else None
+        if not handler or caught in (None, "Exception", "BaseException"):
             return False
         method = getattr(raiser, "func", None)
         if type(method) is not ast.Attribute or method.attr in library.OFTEN_RAISE:
