@@ -117,7 +117,7 @@ def _route(document: Document, occurrence: Occurrence, kind: str) -> Iterator[st
     """How a use gets to its owner, where that is not the plain way."""
     name, _, _, here = occurrence
     owner = occurrence.owner
-    mentions = index_of(document, here.unit).named(name)
+    mentions = index_of(document, here.unit).named(name, reads=False)
     declarations = {
         each.occurrence.scope: each for each in mentions if each.occurrence.role & DECLARES
     }
@@ -142,7 +142,8 @@ def _route(document: Document, occurrence: Occurrence, kind: str) -> Iterator[st
 
 def _captures(document: Document, variable: Variable, kind: str) -> Iterator[str]:
     captors: dict[Scope, None] = {}
-    for mention in mentions_of(document, variable):
+    is_shared = any(variable.name in inner.outer for inner in variable.owner.children)
+    for mention in mentions_of(document, variable) if is_shared else ():
         scope = mention.occurrence.scope
         while scope is not variable.owner and is_inlined(scope) and scope.parent:
             scope = scope.parent

@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 from scope_ls.engine.document import Document
 from scope_ls.semantics.occurrences import Occurrence, occurrences
 from scope_ls.semantics.resolve import unit_blocks
-from scope_ls.semantics.scope import Scope
+from scope_ls.semantics.scope import READ, Scope
 from scope_ls.semantics.unit import Unit
 from scope_ls.syntax.source import Span
 
@@ -42,20 +42,20 @@ class UnitIndex:
     def __init__(self, unit: Unit) -> None:
         self.unit = unit
         self.scopes = unit.scopes
-        self._named: dict[str, list[Mention]] = {}
+        self._named: dict[tuple[str, bool], list[Mention]] = {}
 
     @cached_property
     def mentions(self) -> list[Mention]:
         """In the order of the text."""
         return _placed(each for scope in self.scopes for each in occurrences(scope))
 
-    def named(self, name: str) -> list[Mention]:
+    def named(self, name: str, reads: bool = True) -> list[Mention]:
         """Only these are given a place, which is most of the cost."""
-        if name not in self._named:
-            self._named[name] = _placed(
-                each for scope in self.scopes for each in occurrences(scope, name=name)
-            )
-        return self._named[name]
+        if (name, reads) not in self._named:
+            scopes = [s for s in self.scopes if reads or name in s.bound or name in s.declared]
+            found = (each for scope in scopes for each in occurrences(scope, name=name))
+            self._named[name, reads] = _placed(each for each in found if reads or each.role != READ)
+        return self._named[name, reads]
 
     @cached_property
     def captures(self) -> dict[Scope, set[str]]:

@@ -69,7 +69,7 @@ def bindings_of_variable(document: Document, variable: Variable) -> list[Mention
         units.update(dict.fromkeys(scope.unit for scope in binders))
     return [
         mention
-        for mention in _mentions_in(document, variable, units)
+        for mention in _mentions_in(document, variable, units, reads=False)
         if mention.occurrence.role & ~DECLARES and mention.occurrence.owner is owner
     ]
 
@@ -81,12 +81,14 @@ def _may_use(unit: Unit, name: str) -> bool:
     return False
 
 
-def _mentions_in(document: Document, variable: Variable, units: Iterable[Unit]) -> list[Mention]:
+def _mentions_in(
+    document: Document, variable: Variable, units: Iterable[Unit], reads: bool = True
+) -> list[Mention]:
     module = document.analysis.module
     found = [
         mention
         for unit in units
-        for mention in index_of(document, unit).named(variable.name)
+        for mention in index_of(document, unit).named(variable.name, reads)
         if variable in variables_of(module, mention.occurrence)
     ]
     return sorted(found, key=lambda mention: (mention.line, mention.column))

@@ -5,6 +5,7 @@ from itertools import islice
 from scope_ls.project.baseline import Entry
 from scope_ls.project.configuration import Configuration
 from scope_ls.project.interpreters import is_unreadable, missing_message, needs_newer
+from scope_ls.project.memory import tidy
 from scope_ls.project.opening import Opened, open_text
 from scope_ls.project.problems import Problem, Unparsable, internal_error
 from scope_ls.project.reading import decode, digest, read_bytes
@@ -32,6 +33,7 @@ class Checker:
 
     def check(self, path: str) -> Outcome:
         """Whatever goes wrong is in the outcome, so that the other files are still checked."""
+        tidy()
         name = self._task.name(path)
         try:
             data = read_bytes(path)

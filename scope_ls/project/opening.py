@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from scope_ls.engine.analysis import Analysis
 from scope_ls.project.configuration import Configuration
 from scope_ls.project.interpreters import find_newer, is_unreadable, missing_message, needs_newer
+from scope_ls.project.memory import tidy
 from scope_ls.project.problems import NewerPythonFound, Problem, Unparsable
 from scope_ls.project.reading import read_text
 from scope_ls.syntax.source import Source
@@ -23,6 +24,7 @@ class Opened(NamedTuple):
 
 def open_file(path: str, configuration: Configuration) -> Opened:
     """For a command. Raises a `Problem` that names the file, or `NewerPythonFound`."""
+    tidy()
     configuration.settings_for(path)  # A problem with the settings names their file, not this one.
     try:
         opened = open_text(read_text(path), path, configuration)
