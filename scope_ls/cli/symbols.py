@@ -30,6 +30,7 @@ def run(arguments: Namespace) -> int:
             listing = Listing(path, number, symbol_table(analysis.module), notebook)
             texts.append("".join(f"{line}\n" for line in form.lines(listing, palette)))
             syntax_errors += _first_syntax_error(analysis.module, listing)
+            analysis.close()
         except Problem as problem:
             problems.append(str(problem))
         except NewerPythonFound:

@@ -13,6 +13,7 @@ from scope_ls.semantics.scope import Frame, Scope
 from scope_ls.semantics.unit import Unit
 from scope_ls.syntax.nodes import BreakLevels, FunctionNode
 from scope_ls.syntax.source import Span
+from scope_ls.syntax.tree import LOOPS
 
 _JUMP_WORD = re.compile(r"\b(?:break|continue|return)\b")
 _HAS_BODY = (s.MODULE, s.CLASS, s.FUNCTION)
@@ -43,7 +44,7 @@ def _jumps(body: list[Any], frame: Frame | None) -> Iterator[tuple[Any, Frame | 
             for handler in node.handlers:
                 yield from _jumps(handler.body, Frame(kind, handler, guarded))
             yield from _jumps(node.finalbody, Frame(s.IN_FINALLY, node, frame))
-        elif isinstance(node, ast.For | ast.AsyncFor | ast.While):
+        elif isinstance(node, LOOPS):
             yield from _jumps(node.body, Frame(s.IN_LOOP, node, frame))
             yield from _jumps(node.orelse, frame)
         elif isinstance(node, ast.With | ast.AsyncWith):

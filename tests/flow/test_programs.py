@@ -1,19 +1,11 @@
 """Small programs with the expected findings beside the code. Running each confirms its label."""
 
-import re
-from pathlib import Path
-
 import pytest
 
 from scope_ls.engine.analysis import Analysis
 from scope_ls.semantics.options import Options
+from tests.flow.programs import PROGRAMS
 from tests.flow.running import run
-
-PROGRAMS = {
-    f"{path.stem}: {name}": source
-    for path in sorted(Path(__file__).with_name("programs").glob("*.txt"))
-    for name, source in re.findall(r"(?ms)^## ([^\n]*)\n(.*?)(?=^## |\Z)", path.read_text())
-}
 
 
 @pytest.mark.parametrize("name", PROGRAMS)

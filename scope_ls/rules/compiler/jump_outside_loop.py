@@ -30,7 +30,7 @@ from scope_ls.rules.findings import ERROR, Finding, Related
 from scope_ls.semantics import scope as s
 from scope_ls.semantics.questions import Context
 from scope_ls.semantics.unit import Site
-from scope_ls.syntax.tree import ancestors
+from scope_ls.syntax.tree import LOOPS, ancestors
 
 RULE = Rule(__name__, __doc__, ERROR, "SyntaxError")
 
@@ -48,7 +48,7 @@ def _loop_in_sight(site: Site) -> list[Related]:
     """The loop that was probably meant, and why it does not count."""
     unit, why = site.scope.unit, "the 'else' block of this loop is not part of the loop"
     for node in ancestors(unit.node, site.node):
-        if isinstance(node, ast.For | ast.AsyncFor | ast.While):
+        if isinstance(node, LOOPS):
             return [Related(first_line(unit, node), why)]
         if node is site.scope.node:
             why = f"this loop is outside '{site.scope.name}'"

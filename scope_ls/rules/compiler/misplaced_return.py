@@ -21,7 +21,7 @@ async def numbers():
 """
 
 import ast
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from scope_ls.rules.base import Rule
 from scope_ls.rules.findings import ERROR, Finding, Related
@@ -30,8 +30,10 @@ from scope_ls.semantics import versions
 from scope_ls.semantics.collect.suspects import AsyncGenerator
 from scope_ls.semantics.questions import Context
 from scope_ls.semantics.unit import Site
+from scope_ls.syntax.tree import own_nodes, own_statements, start_of
 
 RULE = Rule(__name__, __doc__, ERROR, "SyntaxError")
+_YIELDS = (ast.Yield, ast.YieldFrom)
 
 
 @RULE.on(ast.Return)
@@ -45,17 +47,12 @@ def check_async_generator(site: Site, context: Context) -> Iterator[Finding]:
     if not site.scope.is_async_function and context.target >= versions.CHECKS_WHILE_COLLECTING:
         return  # the compiler stops at the `await`
     unit, function = context.unit, site.node.node
-    for node in _own_nodes(function.body, skip=ast.expr):
+    for node in own_statements(function.body):
         if type(node) is ast.Return and node.value:
-            nodes = _own_nodes(function.body, skip=ast.Lambda)
-            yields = (each for each in nodes if isinstance(each, ast.Yield | ast.YieldFrom))
+            yields = sorted(
+                (each for each in own_nodes(function.body) if isinstance(each, _YIELDS)),
+                key=start_of,
+            )
             related = [Related(unit.span(each), "this makes it a generator") for each in yields]
             message = "'return' with value in async generator"
             yield RULE.finding(unit.span(node), message, related[:1])
-
-
-def _own_nodes(nodes: Iterable[ast.AST], skip: type) -> Iterator[ast.AST]:
-    for node in nodes:
-        if not isinstance(node, (skip, ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
-            yield node
-            yield from _own_nodes(ast.iter_child_nodes(node), skip)

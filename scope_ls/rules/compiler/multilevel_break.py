@@ -41,7 +41,7 @@ from scope_ls.semantics.questions import Context
 from scope_ls.semantics.unit import Site, Unit
 from scope_ls.syntax.nodes import BreakLevels, FunctionNode
 from scope_ls.syntax.source import Span
-from scope_ls.syntax.tree import blocks
+from scope_ls.syntax.tree import LOOPS, blocks
 
 RULE = Rule(__name__, __doc__, ERROR, "SyntaxError")
 
@@ -123,7 +123,7 @@ def _jumps(block: list[ast.stmt]) -> Iterator[ast.stmt]:
     for statement in block:
         if isinstance(statement, ast.Break | ast.Continue):
             yield statement
-        elif isinstance(statement, ast.For | ast.AsyncFor | ast.While):
+        elif isinstance(statement, LOOPS):
             yield from _jumps(statement.orelse)
         elif not isinstance(statement, FunctionNode | ast.ClassDef):
             for inner in blocks(statement):

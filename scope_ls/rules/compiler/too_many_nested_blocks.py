@@ -38,6 +38,7 @@ from scope_ls.semantics import versions
 from scope_ls.semantics.collect.suspects import DeepNesting
 from scope_ls.semantics.questions import Context
 from scope_ls.semantics.unit import Site, Unit
+from scope_ls.syntax.tree import LOOPS
 
 RULE = Rule(__name__, __doc__, ERROR, "SyntaxError")
 
@@ -86,7 +87,7 @@ class _BlockStack:
             elif isinstance(node, ast.Lambda):
                 self.visit([node.args], depth)
                 self.visit([node.body], 0)
-            elif isinstance(node, ast.For | ast.AsyncFor | ast.While):
+            elif isinstance(node, LOOPS):
                 self.loop(node, depth)
             elif isinstance(node, ast.With | ast.AsyncWith):
                 self.with_items(node, depth)

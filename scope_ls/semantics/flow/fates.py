@@ -105,7 +105,7 @@ class Fates:
             for use in (direct if reached is None else reached)
         ]
         fates += [self.of_closure(closure, name) for closure in closures]
-        is_public = not owner.parent and not self.loop and not owner.bound[name] & s.DELETE
+        is_public = not owner.parent and not self.loop and not owner.bound.get(name, 0) & s.DELETE
         if is_public and (form == HOLDER or not fates):
             return Fate(ESCAPES, place)
         return _worst(fates)
