@@ -128,7 +128,7 @@ class Fates:
                 return self.of_value(around, LAZY if form == FACTORY else HOLDER)
         elif kind in (ast.Assign, ast.AnnAssign, ast.AugAssign, ast.NamedExpr):
             targets = getattr(parent, "targets", None) or [parent.target]
-            if node is parent.value:
+            if node is parent.value and not (kind is ast.AugAssign and form == LAZY):
                 fates = [self._stored(Place(each, scope), parent, form) for each in targets]
                 return _worst(fates + [self.of_value(around, form)] * (kind is ast.NamedExpr))
         elif kind in (ast.List, ast.Tuple, ast.Set, ast.Dict) or kind is ast.BinOp:
@@ -248,6 +248,8 @@ class Fates:
         parent: Any = ancestors(scope.unit.node, node)[0]
         if type(parent) is ast.Await or getattr(parent, "attr", None) in library.WAITS:
             return True
+        if type(parent) is ast.Call and last_name(parent.func) in library.WRAPS:
+            return self._is_waited_for(Place(parent, scope))
         if type(parent) is not ast.Assign or type(parent.targets[0]) is not ast.Name:
             return _is_in_closing_block(place)
         target = parent.targets[0]

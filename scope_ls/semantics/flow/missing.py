@@ -7,7 +7,7 @@ from typing import Any
 
 from scope_ls.semantics import scope as s
 from scope_ls.semantics import verdicts
-from scope_ls.semantics.builtins import BUILTIN_SINCE, class_body_names
+from scope_ls.semantics.builtins import BUILTIN_SINCE, MODULE_NAMES, class_body_names
 from scope_ls.semantics.flow import guards, library
 from scope_ls.semantics.flow.definitions import full_name
 from scope_ls.semantics.flow.namespaces import ANY_NAME, injected_attributes, injected_globals
@@ -148,11 +148,8 @@ def undefined_exports(context: Context) -> Iterator[UndefinedExport]:
 
 def _lacking(view: View, names: frozenset[str]) -> frozenset[str]:
     module = view.module
-    return frozenset(
-        name
-        for name in names
-        if not module.binds(name) and (name in module.builtins or name not in module.implicit)
-    )
+    own = (module.implicit - module.builtins) | MODULE_NAMES
+    return frozenset(name for name in names if name not in own and not module.binds(name))
 
 
 def _listed(scope: Scope) -> Iterator[Any]:
