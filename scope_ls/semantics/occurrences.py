@@ -14,7 +14,7 @@ from scope_ls.syntax.source import Span
 
 # Python's tokenizer takes any non-ASCII character as part of a name, and validates it later.
 _WORD_OR_COMMENT = re.compile(r"#.*|[^\x00-/:-@\[-^`{-\x7f]+")
-_EVERY_LINE = range(-sys.maxsize, sys.maxsize)
+EVERY_LINE = range(-sys.maxsize, sys.maxsize)
 
 
 class Occurrence(NamedTuple):
@@ -47,7 +47,7 @@ class _Repeat(Occurrence):
 
 
 def occurrences(
-    scope: Scope, lines: range = _EVERY_LINE, name: str | None = None
+    scope: Scope, lines: range = EVERY_LINE, name: str | None = None
 ) -> Iterator[Occurrence]:
     """Those in the scope itself, in the order of its trace: all, or of one name, or on some lines.
 

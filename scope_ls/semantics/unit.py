@@ -62,8 +62,8 @@ class Unit:
     """The nodes of the sites that are not compiled."""
     calls: list[ast.Name]
     """In the skeleton, the names that are called or used as decorators."""
-    managers: list[ast.expr]
-    """The expressions after `with`."""
+    managers: list[tuple[ast.Call, ast.With | ast.AsyncWith]]
+    """The calls after `with`, each with its statement."""
     doubts: dict[Scope, set[str]]
     """By host scope, the names that the first flow pass could not prove bound."""
     sure: dict[str, None]

@@ -192,7 +192,8 @@ def _with(walker: Walker, node: ast.With | ast.AsyncWith) -> None:
     outer = walker.frame
     for item in node.items:
         walker.expression(item.context_expr)
-        walker.unit.managers.append(item.context_expr)
+        if type(item.context_expr) is ast.Call:
+            walker.unit.managers.append((item.context_expr, node))
         walker.push(s.IN_WITH, node)
         if item.optional_vars:
             walker.target(item.optional_vars, s.WITH_TARGET)

@@ -8,23 +8,31 @@ from scope_ls.semantics.flow import library
 from scope_ls.semantics.flow.calls import reads_by_call
 from scope_ls.semantics.flow.readers import functions_reading
 from scope_ls.semantics.flow.summaries import swallows
+from scope_ls.semantics.occurrences import EVERY_LINE
 from scope_ls.semantics.questions import Context, View
 from scope_ls.semantics.scope import Scope
-from scope_ls.semantics.unit import Unit
 from scope_ls.syntax.nodes import BreakLevels
-from scope_ls.syntax.tree import dotted_name
+from scope_ls.syntax.tree import dotted_name, last_name, own_statements
 
 _UNBINDS = s.DELETE | s.EXCEPT_TARGET
+_JUMPS = (ast.Raise, ast.Return, ast.Break, ast.Continue)
 
 
 def doubts_of(context: Context) -> dict[Scope, set[str]]:
     """By host scope. Empty for nearly every unit."""
     unit = context.unit
     doubts = unit.doubts
-    if (unit.managers and _any_swallows(context)) or (unit.sites and _breaks_levels(unit)):
+    lines = _unscreened_lines(context) if unit.managers or unit.sites else []
+    if lines:
         doubts = {host: set(names) for host, names in doubts.items()}
         for scope in unit.scopes:
-            doubts.setdefault(scope.host, set()).update(scope.bound)
+            names = {
+                item[0]
+                for item in scope.trace
+                if type(item) is tuple and item[1] != s.PARAMETER
+                if any(item[2].lineno in each for each in lines)
+            }
+            doubts.setdefault(scope.host, set()).update(names)
     root = unit.scope
     if not root.parent:
         names = doubts.get(root, set()) | _read_by_functions(context, root)
@@ -37,18 +45,23 @@ def doubts_of(context: Context) -> dict[Scope, set[str]]:
     return doubts
 
 
-def _breaks_levels(unit: Unit) -> bool:
-    return any(type(site.node) is BreakLevels for site in unit.sites)
-
-
-def _any_swallows(context: Context) -> bool:
-    for manager in context.unit.managers:
-        if type(manager) is ast.Call and (name := dotted_name(manager.func)):
-            if name.rpartition(".")[2] in library.EXPECTS_EXCEPTION:
-                return True
-            if context.ask(swallows, context.unit.scope, name):
-                return True
-    return False
+def _unscreened_lines(context: Context) -> list[range]:
+    """Where the screen is wrong to count on bindings: it knows no `break 2` and no `suppress`."""
+    unit = context.unit
+    if any(type(site.node) is BreakLevels for site in unit.sites):
+        return [EVERY_LINE]
+    found = []
+    for call, statement in unit.managers:
+        name = dotted_name(call.func)
+        is_expected = last_name(call.func) in library.EXPECTS_EXCEPTION
+        if is_expected or (name and context.ask(swallows, unit.scope, name)):
+            # The screen also takes a branch that leaves from in here to have ended.
+            if any(isinstance(each, _JUMPS) for each in own_statements(statement.body)):
+                return [EVERY_LINE]
+            is_last = call is statement.items[-1].context_expr
+            first = statement.body[0].lineno if is_last else call.lineno
+            found.append(range(first, (statement.end_lineno or 0) + 1))
+    return found
 
 
 def _read_by_functions(context: Context, module: Scope) -> set[str]:

@@ -8,6 +8,7 @@ from scope_ls.semantics.flow.platform import fixed_outcome, is_platform_test
 from scope_ls.semantics.questions import View
 from scope_ls.semantics.scope import Scope
 from scope_ls.semantics.unit import Unit
+from scope_ls.semantics.versions import Version
 from scope_ls.syntax.tree import ancestors, last_name
 
 _LOOKS = frozenset({"locals", "globals", "vars", "dir", "hasattr", "__builtins__"})
@@ -76,18 +77,15 @@ def conditions(chain: list[Any], node: ast.AST) -> Iterator[tuple[ast.expr, bool
         node = parent
 
 
-def platform_conditions(view: View, unit: Unit) -> tuple[bool, bool]:
-    """`on_platform` for the place where a function is defined."""
+def tests_around(view: View, unit: Unit) -> list[tuple[ast.expr, bool]]:
+    """The `conditions` under which a function is defined."""
     tree = view.module.tree
-    if unit.node is tree:
-        return False, False
-    return on_platform(ancestors(tree, unit.header), unit.header, unit)
+    return [] if unit.node is tree else list(conditions(ancestors(tree, unit.header), unit.header))
 
 
-def on_platform(chain: list[Any], node: ast.AST, unit: Unit) -> tuple[bool, bool]:
-    """Whether the node never runs on the target, and whether it runs on some platforms only."""
-    tests = list(conditions(chain, node))
-    return (
-        any(fixed_outcome(test, unit.dialect.target) is (not lets) for test, lets in tests),
-        any(is_platform_test(test) for test, _ in tests),
-    )
+def never_runs(tests: list[tuple[ast.expr, bool]], target: Version) -> bool:
+    return any(fixed_outcome(test, target) is (not lets) for test, lets in tests)
+
+
+def runs_on_some_platforms(tests: list[tuple[ast.expr, bool]]) -> bool:
+    return any(is_platform_test(test) for test, _ in tests)

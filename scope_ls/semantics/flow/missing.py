@@ -42,10 +42,10 @@ def missing_names(context: Context, names: set[str]) -> Iterator[MissingName]:
             continue
         if hasattr(read.node, "guessed") or context.ask(guards.is_looked_up, scope, name):
             continue
-        here = guards.on_platform(chain, read.node, unit)
-        outside = context.ask(guards.platform_conditions, unit)
-        is_dead, is_guarded = here[0] or outside[0], here[1] or outside[1]
-        if (is_dead and is_evaluated) or (is_guarded and _exists_elsewhere(name)):
+        tests = [*guards.conditions(chain, read.node), *context.ask(guards.tests_around, unit)]
+        if is_evaluated and guards.never_runs(tests, context.target):
+            continue
+        if _exists_elsewhere(name) and guards.runs_on_some_platforms(tests):
             continue
         is_evaluated = is_evaluated and not context.options.is_stub
         if verdict := context.ask(_classify, read, is_evaluated):
@@ -156,7 +156,10 @@ def _listed(scope: Scope) -> Iterator[Any]:
     uses = [node for node, _ in scope.reads() if node.id == "__all__"] * ("__all__" in scope.bound)
     for node in uses + [node for _, _, node in scope.bindings("__all__")]:
         chain: list[Any] = ancestors(scope.node, node)
-        if guards.on_platform(chain, node, scope.unit) != (False, False):
+        tests = list(guards.conditions(chain, node))
+        if guards.runs_on_some_platforms(tests) or guards.never_runs(
+            tests, scope.unit.dialect.target
+        ):
             continue
         if last_name(chain[0]) in ("extend", "append") and type(chain[1]) is ast.Call:
             pending: list[Any] = list(chain[1].args)

@@ -28,8 +28,6 @@ def _injected_by_all(view: View) -> frozenset[str]:
 
 
 def _injected_by_unit(root: Scope) -> set[str]:
-    if NAMESPACE_HANDLES.isdisjoint(root.outer) and NAMESPACE_HANDLES.isdisjoint(root.bound):
-        return set()
     return {name for scope in root.unit.scopes for name in _injected(scope, not scope.parent)}
 
 
@@ -39,7 +37,9 @@ def injected_attributes(cls: Scope) -> set[str]:
 
 
 def _injected(scope: Scope, locals_count: bool) -> set[str]:
-    found = set()
+    found: set[str] = set()
+    if NAMESPACE_HANDLES.isdisjoint(scope.outer) and NAMESPACE_HANDLES.isdisjoint(scope.bound):
+        return found
     for node, _ in scope.reads():
         if node.id in NAMESPACE_HANDLES:
             chain = ancestors(scope.unit.node, node)
