@@ -56,6 +56,7 @@ class Module:
             placed.setdefault((parent, evaluated), []).append(unit)
             return unit
 
+        _release(skeleton)
         collect_skeleton(skeleton, unit_for)
         self._finish(skeleton)
         for unit in known.values():
@@ -193,9 +194,14 @@ class Module:
     def close(self) -> None:
         """Break the reference cycles, so that no collector is needed to free the tree."""
         for unit in self.units:
-            for scope in unit.scopes:
-                del scope.trace
+            _release(unit)
             del unit.scope, unit.scopes, unit.sites, unit.doubts, unit.blocks
+
+
+def _release(unit: Unit) -> None:
+    """Break the cycles among a unit's scopes, which are not to be used again."""
+    for scope in getattr(unit, "scopes", ()):
+        del scope.trace
 
 
 def _is_global(declared: int) -> bool:
