@@ -174,8 +174,8 @@ class Fates:
         """The closure is an element of a comprehension."""
         node, scope = around
         if scope is self.loop:
-            one_at_a_time = type(node) is ast.GeneratorExp and getattr(outer, "iter", None) is node
-            return Fate(USED_AT_ONCE if one_at_a_time else ESCAPES, around)
+            is_lazy = type(node) is ast.GeneratorExp
+            return Fate(_drawn_by(outer, node) if is_lazy else ESCAPES, around)
         return self.of_value(Place(node, scope.parent or scope), HOLDER)
 
     def _stored(self, place: Place, statement: ast.AST, form: str) -> Fate:
@@ -256,6 +256,16 @@ class Fates:
         uses = self.uses(Place(target, scope), target.id) if self.uses else None
         reads = readers(self.asker, scope.owner(target.id), target.id)[0] if uses is None else uses
         return any(isinstance(use, Place) and self._is_waited_for(use) for use in reads)
+
+
+def _drawn_by(outer: Any, generator: ast.AST) -> int:
+    """A generator's elements are safe as long as each is used up before the next is drawn."""
+    if type(outer) is not ast.Call:
+        return USED_AT_ONCE if getattr(outer, "iter", None) is generator else ESCAPES
+    callee = last_name(outer.func)
+    if callee in library.DRAWS_ONE_AT_A_TIME:
+        return USED_AT_ONCE
+    return ESCAPES if callee in library.CONSUMES else UNKNOWN
 
 
 def _is_in_closing_block(place: Place) -> bool:

@@ -4,67 +4,75 @@ Often the values come from the project's own code. Its author may know them all,
 """
 
 import ast
-from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any
 
 from scope_ls.semantics import scope as s
-from scope_ls.semantics.flow import library
+from scope_ls.semantics.flow.definitions import enclosing_statement_scope
+from scope_ls.semantics.flow.failing_path import FailingPath
 from scope_ls.semantics.flow.graph import Note
+from scope_ls.semantics.flow.origins import Origins
 from scope_ls.semantics.questions import Asker, View
 from scope_ls.semantics.scope import Scope
 from scope_ls.syntax.tree import LOOPS, ancestors, last_name
 
 _ENUMERATION = 3
+_LITERALS = (ast.Constant, ast.Tuple, ast.List, ast.Set)
 _MATCHES = (ast.Eq, ast.Is, ast.In)
 
 
-def is_for_the_author_to_know(asker: Asker, host: Scope, turns: list[Note], bindings: int) -> bool:
-    """`turns` are those that skip a binding. The name has `bindings` of them."""
-    tests = [turn.node for turn in turns]
+def is_for_the_author_to_know(asker: Asker, path: FailingPath) -> bool:
+    host, turns = path.host, path.turns
+    if path.exceptions or not turns:
+        return False
+    tests, origins = [turn.node for turn in turns], Origins(asker, host)
+    is_search = any(isinstance(turn.within, LOOPS) for turn in turns)
     if not host.parent:
         # A module that compares what functions return is learning about its platform.
-        return sum(type(getattr(test, "left", None)) is ast.Call for test in tests) > 1
-    if not any(isinstance(turn.within, LOOPS) for turn in turns):
+        return sum(type(getattr(test, "left", None)) is ast.Call for test in tests) + is_search > 1
+    if not is_search:
         is_match = any(type(turn.within) is ast.Match for turn in turns)
-        if bindings < 2 or (len(tests) < 2 and not is_match):
+        if len(set(path.bindings)) < 2 or (len(tests) < 2 and not is_match):
             return False
         if all(map(_reads_own_state, tests)):
             return True
-    is_private = host.name.startswith("_") and not host.name.endswith("__")
     # A long list of cases is meant to be complete.
     is_enumeration = len(tests) >= _ENUMERATION and all(map(_is_case, tests))
-    if not (is_private or is_enumeration) and any(_tests_input(host, test) for test in tests):
+    is_trusted = is_enumeration or _is_private(host) or _is_vetted(origins, path)
+    if not is_trusted and any(map(origins.is_input, tests)):
         return False
+    if is_enumeration and not any(roles & s.PARAMETER for roles in host.bound.values()):
+        # A call without arguments says nothing about the cases.
+        return True
     return not asker.ask(_is_called_without, host.name, frozenset(_constants(tests)))
 
 
-def variables_in(host: Scope, nodes: list[Any]) -> set[str]:
-    names = {each.id for node in nodes for each in ast.walk(node) if type(each) is ast.Name}
-    return {name for name in names if host.bound.get(name, 0) & ~(s.IMPORT | s.DEF)}
+def _is_private(scope: Scope) -> bool:
+    """Whether only the project's own code is meant to call it."""
+    parent = enclosing_statement_scope(scope)
+    is_named_so = scope.name.startswith("_") and not scope.name.endswith("__")
+    return (
+        is_named_so or parent.type == s.FUNCTION or (parent.type == s.CLASS and _is_private(parent))
+    )
 
 
-def _tests_input(host: Scope, test: ast.AST) -> bool:
-    """Whether a test looks at an argument itself, or at a local that is cut from one or read in.
-
-    The attributes and methods of an argument are that object's own state.
-    """
-    names = set(_plain_operands(test))
-    for name in list(names):
-        for _, role, target in host.bindings(name):
-            if role in (s.ASSIGN, s.WALRUS) and type(test) is not ast.Call:
-                around: list[Any] = ancestors(host.node, target)
-                value = next((node.value for node in around if hasattr(node, "value")), test)
-                names.update(_plain_operands(value))
-    names -= {"self", "cls"}
-    return "input" in names or any(host.bound.get(name, 0) & s.PARAMETER for name in names)
+def _is_vetted(origins: Origins, path: FailingPath) -> bool:
+    """Whether the value has passed an earlier check, which the search could not relate to these."""
+    earlier = takewhile(lambda note: note not in path.turns, path.tests)
+    checks = [note.node for note in earlier if _has_matched(note)]
+    tests = [turn.node for turn in path.turns]
+    return not origins.variables_in(checks).isdisjoint(origins.variables_in(tests))
 
 
-def _plain_operands(node: ast.AST) -> Iterator[str]:
-    if type(node) is ast.Name:
-        yield node.id
-    elif type(node) is not ast.Attribute or node.attr in library.METHODS_OF_VALUES:
-        for child in ast.iter_child_nodes(node):
-            yield from _plain_operands(child)
+def _has_matched(note: Note) -> bool:
+    test: Any = note.node
+    if type(test) is ast.Call:
+        return last_name(test.func) in ("startswith", "endswith") and bool(note.outcome)
+    if type(test) is not ast.Compare:
+        return False
+    operators = (ast.Eq, ast.In) if note.outcome else (ast.NotEq, ast.NotIn)
+    is_understood = type(test.left) is ast.Name and type(test.comparators[0]) in _LITERALS
+    return isinstance(test.ops[0], operators) and not is_understood
 
 
 def _reads_own_state(test: ast.AST) -> bool:

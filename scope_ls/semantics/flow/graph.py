@@ -26,6 +26,9 @@ NEXT_PASS = 10  # the loop's node
 EXCEPTION = 11
 MAY_RERAISE = 12  # a call of a function that sometimes raises its caller's exception again
 
+IS_TRUE, IS_FALSE = "this condition is true", "this condition is false"
+OUTCOMES = {IS_TRUE: True, IS_FALSE: False}
+
 Fact = tuple[str, Claim]
 """A subject, which is a stable expression as text, and a claim about its value."""
 
@@ -74,6 +77,11 @@ class Note(NamedTuple):
     node: ast.AST
     text: str
     within: ast.AST
+
+    @property
+    def outcome(self) -> bool | None:
+        """None if the node is no condition."""
+        return OUTCOMES.get(self.text)
 
 
 class Step:

@@ -26,13 +26,25 @@ PURE_METHODS = _names("""
     isupper islower isidentifier
 """)
 METHODS_OF_VALUES = PURE_METHODS | _names("split rsplit partition rpartition get count items")
+CUTS_FROM_VALUE = METHODS_OF_VALUES | PURE_FUNCTIONS | _names("input len splitext")
 PREDICATES = _names("isinstance issubclass hasattr callable bool any all startswith endswith")
 CONTAINERS = _names("list dict set tuple frozenset deque OrderedDict Counter bytearray")
 CONSTRUCTORS = CONTAINERS | _names("str repr int float bool bytes len sorted open object range")
 NEVER_RAISE = _names("""
     isinstance callable id type object time perf_counter monotonic process_time now utcnow exc_info
-    getpid cast raises
+    getpid cast raises gettrace getprofile currentframe getenv get_ident current_thread
+    getrecursionlimit gettempdir
 """)
+DEFAULT_AT = {"getattr": 3, "pop": 2}
+"""With that many arguments, these answer with the last one where they would have raised."""
+ONLY_RAISE = {
+    "int": ("ValueError", "TypeError", "OverflowError"),
+    "float": ("ValueError", "TypeError", "OverflowError"),
+    "getattr": ("AttributeError", "TypeError"),
+    "pop": ("LookupError",),
+    "popleft": ("LookupError",),
+    "popitem": ("LookupError",),
+}
 SELDOM_RAISE = PURE_METHODS | _names("""
     str repr len bool hasattr print copy split rsplit splitlines join format replace append items
     keys values getLogger debug info warning
@@ -41,6 +53,10 @@ OFTEN_RAISE = _names("""
     decode encode index pop popleft remove read readline read_text read_bytes open connect recv
     load loads parse json result get fetch lookup execute
 """)
+SIGNALS = _names("StopIteration StopAsyncIteration AssertionError KeyboardInterrupt SystemExit")
+"""Exceptions that an ordinary call does not raise."""
+RAISE_SIGNALS = _names("next anext send input sleep wait")
+ARGUMENT_PARSERS = _names("ArgumentParser OptionParser")
 ADDS_ITEM = _names("append appendleft add insert setdefault")
 CHANGES_ITEMS = ADDS_ITEM | _names("extend update pop popleft popitem remove discard clear")
 KEEPS_LENGTH = _names("list tuple sorted reversed iter set frozenset tqdm enumerate")
@@ -60,6 +76,7 @@ CONSUMES = _names("""
     intersection_update difference_update run run_until_complete executemany writerows concat
     DataFrame Series len print
 """)
+DRAWS_ONE_AT_A_TIME = _names("from_iterable next")
 CALLS_AT_ONCE = _names("""
     reduce sub subn sort apply applymap agg aggregate transform pipe assign apply_along_axis timeit
     assertRaises assertRaisesRegex assertRaisesMessage assertWarns raises warns assert_raises

@@ -26,7 +26,9 @@ class _Demand(NamedTuple):
     """What must hold at a step for the read to fail."""
 
     unbound: int
-    needs: frozenset[tuple[str, int]]
+    bound: int = 0
+    """The variables that must be bound, for a read on the way to succeed."""
+    needs: frozenset[tuple[str, int]] = frozenset()
 
 
 class _Region(NamedTuple):
@@ -41,6 +43,8 @@ class Search:
         self.graph = graph
         self.failing: set[ast.AST] = set()
         """The reads that are known to fail, and so to raise."""
+        self.succeeding: set[Step] = set()
+        """The reads that a path may pass only with their variable bound."""
         self._total = _STEPS_PER_GRAPH + 20 * len(graph.steps)
         self._budget = 0
 
@@ -67,13 +71,13 @@ class Search:
         self, read: Step, barred: set[int], dead_ends: set[Step], minded: set[str]
     ) -> list[Step] | None:
         graph = self.graph
-        special = graph.steps_about(minded)
+        special = graph.steps_about(minded) | self.succeeding
         needs_unbinding = read.data.call and read.data.call.needs_unbinding
-        first = _Demand(read.data.variables, frozenset())
+        first = _Demand(read.data.variables)
         regions = {first: _Region({read: None}, {})}
         starts = [(read, first)]
         for start, demand in starts:
-            onward, unbound = regions[demand].onward, demand.unbound
+            onward, unbound, bound = regions[demand].onward, demand.unbound, demand.bound
             queue = [start]
             for step in queue:
                 for before in step.before:
@@ -81,7 +85,9 @@ class Search:
                         continue
                     if before.kind == g.FAIL and not self._can_fail(before, unbound):
                         continue
-                    if before in special or before.kind == g.UNBIND:
+                    if bound & ~before.bound and before.kind != g.BIND:
+                        continue
+                    if before in special or g.BIND <= before.kind <= g.UNBIND:
                         earlier = self._demand_before(before, demand, minded)
                         if earlier and earlier != demand:
                             region = regions.setdefault(earlier, _Region({}, {}))
@@ -108,12 +114,18 @@ class Search:
         return bool(step.data.variables & unbound) or step.data.node in self.failing
 
     def _demand_before(self, step: Step, demand: _Demand, minded: set[str]) -> _Demand | None:
+        unbound, bound, known = demand
+        if step.kind == g.READ:
+            return _Demand(unbound, bound | step.data.variables, known)
+        if step.kind == g.BIND:
+            return _Demand(unbound, bound & ~step.data.variables, known)
         if step.kind == g.UNBIND:
-            return _Demand(demand.unbound & ~step.data.variables, demand.needs)
-        needs = dict(demand.needs)
+            variables = step.data.variables
+            return None if bound & variables else _Demand(unbound & ~variables, bound, known)
+        needs = dict(known)
         if self._step_back(step, needs, minded):
             return None
-        return _Demand(demand.unbound, frozenset(needs.items()))
+        return _Demand(unbound, bound, frozenset(needs.items()))
 
     def _contradiction(self, path: list[Step]) -> str | None:
         self._spend(2 * len(path))

@@ -66,7 +66,7 @@ class _Endings:
         if found:
             return all(map(self._of_function, found))
         receiver, _, method = name.rpartition(".")
-        if method in ("error", "exit") and "parser" in receiver.lower():
+        if method in ("error", "exit") and _is_argument_parser(scope, receiver):
             return True
         known = full_name(view, scope, name) in library.NEVER_RETURN
         return known or method in library.NEVER_RETURNING_METHODS
@@ -125,6 +125,12 @@ class _Endings:
         else:
             return kind in (ast.Raise, Broken)
         return all(self.block_ends(scope, branch) for branch in branches)
+
+
+def _is_argument_parser(scope: Scope, receiver: str) -> bool:
+    cls = class_of_self(scope.owner(receiver), receiver)
+    bases = map(last_name, cls.node.bases) if cls else ()
+    return "parser" in receiver.lower() or not library.ARGUMENT_PARSERS.isdisjoint(bases)
 
 
 def divides_by_zero(node: Any) -> bool:

@@ -1,6 +1,7 @@
 """Verdicts on the reads that the first flow pass doubts."""
 
 import ast
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -8,8 +9,10 @@ from scope_ls.semantics import verdicts as v
 from scope_ls.semantics.flow import graph as g
 from scope_ls.semantics.flow import guards
 from scope_ls.semantics.flow.building import build_graph
+from scope_ls.semantics.flow.catching import blames_preparation
 from scope_ls.semantics.flow.entry import answered_anyway, bound_on_entry, is_bound_unseen
-from scope_ls.semantics.flow.grading import Grader
+from scope_ls.semantics.flow.failing_path import FailingPath
+from scope_ls.semantics.flow.grading import grade
 from scope_ls.semantics.flow.graph import Access, Graph, Step
 from scope_ls.semantics.flow.missing import has_cells, is_available
 from scope_ls.semantics.flow.search import Search, TooComplex
@@ -72,8 +75,31 @@ class _Judge:
                 if node not in found and (verdict := self._verdict(steps)):
                     found[node] = verdict
             if (failing := can_raise & found.keys()) == self.search.failing:
-                return [self._in_cells(each) for each in found.values() if not self._guarded(each)]
+                break
             self.search.failing = failing
+        found |= self._first_failures(found)
+        return [self._in_cells(each) for each in found.values() if not self._guarded(each)]
+
+    def _first_failures(self, found: dict[ast.AST, UnboundRead]) -> dict[ast.AST, UnboundRead]:
+        """One gap often skips several bindings, and then only the first read gets to fail."""
+        shown: dict[ast.AST, UnboundRead] = {
+            node: verdict
+            for node, verdict in found.items()
+            if type(verdict) is v.SometimesUnbound and not verdict.doubt
+        }
+        if len({verdict.read.name for verdict in shown.values()}) < 2:
+            return {}
+        self.search.succeeding = {
+            step
+            for node in shown
+            for step in self.reads[node]
+            if not step.data.call and step.data.variables.bit_count() == 1
+        }
+        with suppress(TooComplex):
+            for node, verdict in shown.items():
+                later = verdict._replace(doubt="though another variable's read fails first")
+                shown[node] = self._by_path(self.reads[node]) or later
+        return shown
 
     def _is_missing(self, access: Access) -> bool:
         """A name that the module lacks altogether has a rule of its own."""
@@ -103,16 +129,31 @@ class _Judge:
                 is_sure = not self.context.ask(is_bound_unseen, access.scope, access.name)
             if is_sure:
                 return v.AlwaysUnbound(read, unbinder)
+        try:
+            verdict = self._by_path(steps)
+        except TooComplex:
+            return v.SometimesUnbound(read, doubt="there are too many paths to follow")
+        return None if carries_over and verdict and not verdict.unbinder else verdict
+
+    def _by_path(self, steps: list[Step]) -> UnboundRead | None:
+        read, verdict = steps[0].data.occurrence, None
+        bindings = [each.data.node for each in self.bindings.get(read.name, ())]
+        doubted: set[Step] = set()
+        while found := self._path(steps, doubted):
+            path = FailingPath(self.host, found, bindings)
+            verdict = grade(self.context, path, read)
+            if not blames_preparation(path):
+                break
+            # Another path may have a likelier culprit.
+            doubted.add(path.exceptions[-1][0])
+        return verdict
+
+    def _path(self, steps: list[Step], avoided: set[Step]) -> list[Step] | None:
+        direct = [step for step in steps if not step.data.call]
         for barred in ({g.UNLIKELY, g.NO_PASS}, {g.UNLIKELY}):
             for step in filter(_may_fail, direct or steps):
-                try:
-                    path = self.search.path_to(step, barred, self._dead_ends(step.data))
-                except TooComplex:
-                    return v.SometimesUnbound(read, doubt="there are too many paths to follow")
-                if path:
-                    bindings = [each.data.node for each in self.bindings.get(read.name, ())]
-                    verdict = Grader(self.context, self.host, path, bindings).verdict(read)
-                    return None if carries_over and verdict and not verdict.unbinder else verdict
+                if path := self.search.path_to(step, barred, self._dead_ends(step.data) | avoided):
+                    return path
         return None
 
     @cached_property

@@ -5,7 +5,7 @@ neighbours, and two values unlike all of them. The samples that fit a claim form
 """
 
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 Claim = tuple[str, Any]
@@ -48,12 +48,20 @@ def _variants(constant: object) -> tuple[object, ...]:
     return (constant, Named(constant.name, False)) if type(constant) is Named else (constant,)
 
 
+def _counts(claims: list[Claim]) -> bool:
+    """Whether the value is matched against several whole numbers, and against no fraction."""
+    matched = {each for relation, operand in claims if relation == "in" for each in operand}
+    bounds = [operand for relation, operand in claims if relation in ORDERINGS]
+    kinds = [type(each) for each in matched]
+    return kinds.count(int) > 1 and float not in (*kinds, *map(type, bounds))
+
+
 class Samples:
     """The values that stand for all that one expression can be."""
 
-    def __init__(self, claims: Iterable[Claim], whole_numbers: bool) -> None:
+    def __init__(self, claims: list[Claim], whole_numbers: bool) -> None:
         values: dict[Any, None] = dict.fromkeys([None, Named("<true>"), frozenset()])
-        steps = (0, -1, 1) if whole_numbers else (0, -1, 1, -0.001, 0.001)
+        steps = (0, -1, 1) if whole_numbers or _counts(claims) else (0, -1, 1, -0.001, 0.001)
         for relation, operand in [equals(0), *claims]:
             for constant in operand if relation.endswith("in") else (operand,):
                 if isinstance(constant, int | float):

@@ -98,9 +98,9 @@ def _with(builder: Builder, node: ast.With | ast.AsyncWith) -> None:
         builder.may_raise(manager, exits.HARDLY_ANYTHING if expects else exits.ANYTHING)
         if name and builder.asker.ask(swallows, builder.scope, name):
             types = ast.Tuple(manager.args) if name.endswith("suppress") else None
-            catch(exits.caught_names(types) if types else ["?"], manager, True)
+            catch(exits.caught_names(types) if types else [exits.UNNAMED], manager, True)
         elif name != "open":
-            catch(["?"], manager, False)
+            catch([exits.UNNAMED], manager, False)
         if expects:
             expected.append(manager)
         if item.optional_vars:
@@ -109,7 +109,7 @@ def _with(builder: Builder, node: ast.With | ast.AsyncWith) -> None:
     # In a test that expects an exception, it is the last statement that raises.
     is_explicit = expected and ast.Raise in map(type, own_statements(node.body[-1:]))
     for manager in expected:
-        catch(["?"], manager, True).wants_exact = bool(is_explicit)
+        catch([exits.UNNAMED], manager, True).wants_exact = bool(is_explicit)
     builder.build(node.body[-1])
     builder.block = outer
     builder.may_raise(node.items[0].context_expr, exits.HARDLY_ANYTHING)

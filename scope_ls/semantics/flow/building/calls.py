@@ -45,28 +45,36 @@ def _call(builder: Builder, node: ast.Call) -> None:
     _forget_changed(builder, node, arguments)
     for key in effects.changes:
         builder.assign(key)
-    if effects.may_reraise or (name and _hands_exception_on(builder, name, arguments)):
+    if effects.may_reraise or (name and _hands_exception_on(builder, name, effects, arguments)):
         builder.add(g.MAY_RERAISE)
     if effects.proof:
         _assume_checked(builder, node, *effects.proof)
 
 
-def _hands_exception_on(builder: Builder, callee: str, arguments: list[ast.expr]) -> bool:
-    """An object's private method that is given the caught exception is there to deal with it."""
+def _hands_exception_on(
+    builder: Builder, callee: str, effects: Effects, arguments: list[ast.expr]
+) -> bool:
+    """Whether the caught exception goes to a private method, or to an unseen `handle_error`."""
+    receiver, _, last = callee.rpartition(".")
+    is_private = bool(receiver) and last.startswith("_")
     roles = builder.scope.bound
-    return (
-        callee.rpartition(".")[2].startswith("_")
-        and "." in callee
-        and any(
-            type(each) is ast.Name and roles.get(each.id, 0) & s.EXCEPT_TARGET for each in arguments
-        )
+    return (is_private or ("handle" in last.lower() and not effects.is_ours)) and any(
+        type(each) is ast.Name and roles.get(each.id, 0) & s.EXCEPT_TARGET for each in arguments
     )
 
 
 def _raised_by(call: ast.Call, name: str | None) -> Raised:
-    if name in library.NEVER_RAISE or is_filled(call) is False:
+    if name in library.NEVER_RAISE or is_filled(call) is False or _has_default(call, name):
         return exits.HARDLY_ANYTHING
+    if name in library.ONLY_RAISE:
+        return Raised(library.ONLY_RAISE[name])
     return _MISUSE if name in library.SELDOM_RAISE else exits.ANYTHING
+
+
+def _has_default(call: ast.Call, name: str | None) -> bool:
+    if name == "get" and last_name(getattr(call.func, "value", call)) == "environ":
+        return True
+    return name in library.DEFAULT_AT and len(call.args) == library.DEFAULT_AT[name]
 
 
 def _forget_changed(builder: Builder, node: ast.Call, arguments: list[ast.expr]) -> None:

@@ -26,13 +26,15 @@ class Raised(NamedTuple):
 ANYTHING = Raised()
 HARDLY_ANYTHING = Raised(("",), is_rare=True)
 NAME_ERROR = Raised(("UnboundLocalError",), is_exact=True)
+UNNAMED = "?"
+"""Stands for exceptions whose names we cannot see."""
 _CATCH_ALL = ("Exception", "BaseException")
 
 
 def caught_names(types: ast.expr | None) -> list[str]:
     if types is None:
         return ["BaseException"]
-    return [last_name(each) or "?" for each in getattr(types, "elts", [types])]
+    return [last_name(each) or UNNAMED for each in getattr(types, "elts", [types])]
 
 
 def _builtin(name: str) -> type | None:
@@ -73,7 +75,7 @@ class Handler:
             return True
         if raised.is_rare:
             return any(name in raised.names for name in self.names)
-        return any(
+        return UNNAMED in self.names or any(
             _is_subclass(name, caught) in ((True, None) if raised.is_exact else (True,))
             or (not raised.is_exact and _is_subclass(caught, name) is True)
             for name in raised.names

@@ -11,8 +11,8 @@ from scope_ls.semantics.flow.building import exits
 from scope_ls.semantics.flow.building.builder import Builder, builds
 from scope_ls.semantics.flow.building.exits import Raised
 from scope_ls.semantics.flow.building.iteration import build_loop
-from scope_ls.semantics.flow.building.subjects import Outcomes, is_filled
-from scope_ls.semantics.flow.graph import Note, Step
+from scope_ls.semantics.flow.building.subjects import Outcomes, is_filled, literal
+from scope_ls.semantics.flow.graph import Fact, Note, Step
 from scope_ls.semantics.flow.platform import fixed_outcome
 from scope_ls.semantics.flow.summaries import divides_by_zero
 from scope_ls.semantics.flow.values import equals
@@ -42,9 +42,20 @@ def _subscript(builder: Builder, node: ast.Subscript) -> None:
     builder.operands(node)
     if type(node.slice) is ast.Slice:
         builder.may_raise(node, _COMPARISON)
-    else:
+    elif builder.block:
         is_setting = type(node.slice) is ast.Constant and type(node.value) is not ast.Name
-        builder.may_raise(node, _SETTING if is_setting else _LOOKUP)
+        with builder.aside():
+            builder.assume(_if_missing(builder, node))
+            builder.may_raise(node, _SETTING if is_setting else _LOOKUP)
+
+
+def _if_missing(builder: Builder, item: ast.Subscript) -> list[Fact]:
+    """What a failed lookup shows, so that an earlier test for the item rules the failure out."""
+    if type(item.ctx) is ast.Store:
+        return []
+    if literal(item.slice) in (0, -1):
+        return builder.test(item.value)[1][1:]
+    return builder.comparison(item.slice, ast.In, item.value)[1]
 
 
 @builds("BinOp")
@@ -150,9 +161,9 @@ def branch(builder: Builder, test: Any, within: ast.AST) -> tuple[Step, Step]:
 
 def fork(builder: Builder, outcomes: Outcomes, test: ast.AST, within: ast.AST) -> tuple[Step, Step]:
     start = builder.here
-    true = builder.assume(outcomes[0], Note(test, "this condition is true", within))
+    true = builder.assume(outcomes[0], Note(test, g.IS_TRUE, within))
     builder.here = start
-    return true, builder.assume(outcomes[1], Note(test, "this condition is false", within))
+    return true, builder.assume(outcomes[1], Note(test, g.IS_FALSE, within))
 
 
 def _branch_on_comparison(builder: Builder, test: Any, within: ast.AST) -> tuple[Step, Step]:

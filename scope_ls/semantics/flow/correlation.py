@@ -1,0 +1,101 @@
+"""Conditions that the search takes to be independent, and that may well agree."""
+
+import ast
+from typing import Any
+
+from scope_ls.semantics import scope as s
+from scope_ls.semantics.flow.failing_path import FailingPath
+from scope_ls.semantics.flow.graph import OUTCOMES
+from scope_ls.semantics.flow.origins import Origins
+from scope_ls.semantics.questions import Asker
+from scope_ls.semantics.verdicts import Waypoint
+from scope_ls.syntax.tree import contains, last_name
+
+_MOST_VARIABLES = 3
+_QUESTIONS = ("is", "has_", "can_", "supports_")
+_FOLLOWED = (ast.Constant, ast.Name, ast.Compare, ast.BoolOp, ast.UnaryOp)
+"""Values whose truth the search follows by itself."""
+
+
+def doubt_about_conditions(
+    asker: Asker, path: FailingPath, shown: tuple[Waypoint, ...]
+) -> str | None:
+    if _asks_twice(path):
+        return "if the same question gets two answers"
+    origins = Origins(asker, path.host)
+    tests = [place.node for place, text in shown if text in OUTCOMES]
+    is_long = not path.exceptions and len(origins.variables_in(tests)) > _MOST_VARIABLES
+    if is_long or _may_be_linked(origins, path):
+        return "if all of these conditions can hold at once"
+    return None
+
+
+def _asks_twice(path: FailingPath) -> bool:
+    """Whether one call named like `is_open` is both true and false on the path."""
+    answers = {
+        (ast.dump(node), text)
+        for node, text, _ in path.tests
+        if type(node) is ast.Call and (node.args or type(node.func) is not ast.Name)
+        if (last_name(node.func) or "").lstrip("_").startswith(_QUESTIONS)
+    }
+    return len(answers) > len({call for call, _ in answers})
+
+
+def _may_be_linked(origins: Origins, path: FailingPath) -> bool:
+    """Whether a test around the read has a tie to what skipped the binding."""
+    turns = [] if path.exceptions else path.turns
+    guards = [
+        note.node
+        for note in path.tests
+        if note.outcome is not None and path.leads_to_read(note) and note not in turns
+    ]
+    if not guards or not path.host.parent:
+        return False
+    if path.exceptions:
+        catcher = path.catchers(path.exceptions[-1][1])[0]
+        return catcher not in path.around and _is_computed_from(origins, guards, [], [catcher])
+    tests = [turn.node for turn in turns]
+    return (
+        _is_same_flag(origins, guards, tests)
+        or _are_fields_of_self(origins, guards, tests)
+        or _is_computed_from(origins, guards, tests, [turn.within for turn in turns])
+    )
+
+
+def _is_same_flag(origins: Origins, guards: list[Any], tests: list[Any]) -> bool:
+    """`quiet is False` and `not quiet` differ only for what is no flag."""
+    flags = [
+        test.left
+        for test in tests
+        if type(test) is ast.Compare and type(getattr(test.comparators[0], "value", 0)) is bool
+    ]
+    plain = [guard for guard in guards if type(guard) is ast.Name]
+    return not origins.variables_in(flags).isdisjoint(origins.variables_in(plain))
+
+
+def _are_fields_of_self(origins: Origins, guards: list[Any], tests: list[Any]) -> bool:
+    """A class can keep its different fields in step."""
+    guarding, skipping = (
+        {ast.dump(node) for node in nodes if origins.parameters_behind(node) == {"self"}}
+        for nodes in (guards, tests)
+    )
+    return bool(guarding and skipping) and guarding.isdisjoint(skipping)
+
+
+def _is_computed_from(
+    origins: Origins, guards: list[Any], tests: list[Any], statements: list[Any]
+) -> bool:
+    """Whether a guard's value stems from what the tests look at, or from within the statements."""
+    deciding = origins.variables_in(tests)
+    computed = {
+        name
+        for name in origins.variables_in(guards) - deciding
+        if not all(isinstance(each.value, _FOLLOWED) for each in origins.of(name))
+    }
+    sources = origins.with_sources(computed) - {"self", "cls"}
+    shared = sources & origins.with_sources(deciding)
+    # Two options that are drawn from one argument are still independent.
+    if any(name in deciding or origins.host.bound[name] != s.PARAMETER for name in shared):
+        return True
+    targets = [origin.target for name in sources for origin in origins.of(name)]
+    return any(contains(statement, target) for statement in statements for target in targets)

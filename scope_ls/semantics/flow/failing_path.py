@@ -1,0 +1,83 @@
+"""A path on which a read fails, and the turns on it that have a bearing on that."""
+
+import ast
+from functools import cached_property
+from typing import Any
+
+from scope_ls.semantics.flow import graph as g
+from scope_ls.semantics.flow.graph import Access, Note, Step
+from scope_ls.semantics.scope import Scope
+from scope_ls.syntax.tree import ancestors, contains
+
+_CATCHERS = (ast.Try, ast.TryStar, ast.With, ast.AsyncWith)
+
+
+class FailingPath:
+    """`bindings` are the host's nodes that bind the name which is read at the last step."""
+
+    def __init__(self, host: Scope, steps: list[Step], bindings: list[Any]) -> None:
+        self.host = host
+        self.steps = steps
+        self.bindings = bindings
+        self.access: Access = steps[-1].data
+        self.site = self.access.site
+        self.around = self.ancestors(self.site)
+
+    def ancestors(self, node: ast.AST) -> list[Any]:
+        return ancestors(self.host.unit.node, node)
+
+    def catchers(self, node: ast.AST) -> list[Any]:
+        """The statements around a node that may stop an exception, innermost first."""
+        return [each for each in self.ancestors(node) if isinstance(each, _CATCHERS)]
+
+    def passes(self, kind: int) -> bool:
+        return any(step.kind == kind for step in self.steps)
+
+    @cached_property
+    def tests(self) -> list[Note]:
+        """Every condition and loop on the way, with its outcome."""
+        return [step.note for step in self.steps if step.note and step.kind == g.ASSUME]
+
+    @cached_property
+    def skips(self) -> list[Note]:
+        """The turns taken in statements that hold a binding."""
+        return [step.note for step in self.steps if step.note and self._holds_binding(step.note)]
+
+    @cached_property
+    def detours(self) -> list[Note]:
+        """The `skips` in statements that are over by the time of the read."""
+        return [note for note in self.skips if not self.leads_to_read(note)]
+
+    @property
+    def turns(self) -> list[Note]:
+        """Those that are to blame for the missing binding."""
+        return self.detours or self.skips
+
+    @property
+    def is_cleanup(self) -> bool:
+        final = [each for node in self.around for each in getattr(node, "finalbody", ())]
+        return any(contains(each, self.site) for each in final)
+
+    @cached_property
+    def exceptions(self) -> list[tuple[Step, Any]]:
+        """Those that skip a binding or lead to the read, each with the node that raises."""
+        return [
+            (step, step.note.node)
+            for step in self.steps
+            if step.kind == g.EXCEPTION and step.note and self.is_relevant(step)
+        ]
+
+    def is_relevant(self, step: Step) -> bool:
+        """Whether a step skips a binding or leads to the read."""
+        if not (note := step.note):
+            return False
+        if step.kind in (g.EXCEPTION, g.FAIL):
+            ends = self.site, *self.bindings
+            return any(contains(each, node) for each in self.catchers(note.node) for node in ends)
+        return self.leads_to_read(note) or self._holds_binding(note)
+
+    def leads_to_read(self, note: Note) -> bool:
+        return contains(note.within, self.site)
+
+    def _holds_binding(self, note: Note) -> bool:
+        return any(contains(note.within, binding) for binding in self.bindings)
