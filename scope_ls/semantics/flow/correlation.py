@@ -4,15 +4,16 @@ import ast
 from typing import Any
 
 from scope_ls.semantics import scope as s
+from scope_ls.semantics.flow.building.subjects import literal
 from scope_ls.semantics.flow.failing_path import FailingPath
 from scope_ls.semantics.flow.graph import OUTCOMES
 from scope_ls.semantics.flow.origins import Origins
 from scope_ls.semantics.questions import Asker
 from scope_ls.semantics.verdicts import Waypoint
-from scope_ls.syntax.tree import contains, last_name
+from scope_ls.syntax.tree import contains, dotted_name, last_name
 
 _MOST_VARIABLES = 3
-_QUESTIONS = ("is", "has_", "can_", "supports_")
+_QUESTIONS = ("is", "has", "can_", "supports_", "get_", "config")
 _FOLLOWED = (ast.Constant, ast.Name, ast.Compare, ast.BoolOp, ast.UnaryOp)
 """Values whose truth the search follows by itself."""
 
@@ -56,21 +57,28 @@ def _may_be_linked(origins: Origins, path: FailingPath) -> bool:
         return catcher not in path.around and _is_computed_from(origins, guards, [], [catcher])
     tests = [turn.node for turn in turns]
     return (
-        _is_same_flag(origins, guards, tests)
+        _is_same_question(origins, guards, tests)
         or _are_fields_of_self(origins, guards, tests)
         or _is_computed_from(origins, guards, tests, [turn.within for turn in turns])
     )
 
 
-def _is_same_flag(origins: Origins, guards: list[Any], tests: list[Any]) -> bool:
-    """`quiet is False` and `not quiet` differ only for what is no flag."""
-    flags = [
-        test.left
-        for test in tests
-        if type(test) is ast.Compare and type(getattr(test.comparators[0], "value", 0)) is bool
-    ]
-    plain = [guard for guard in guards if type(guard) is ast.Name]
-    return not origins.variables_in(flags).isdisjoint(origins.variables_in(plain))
+def _is_same_question(origins: Origins, guards: list[Any], tests: list[Any]) -> bool:
+    """As `quiet is False` and `not quiet` are, or `mode in known` and `mode == "a"`."""
+    comparisons = [test for test in tests if type(test) is ast.Compare]
+    flags = [each.left for each in comparisons if type(literal(each.comparators[0])) is bool]
+    members = [each.left for each in comparisons if _is_unseen_membership(each)]
+    truths = [guard for guard in guards if type(guard) is ast.Name]
+    cases = [guard.left for guard in guards if type(guard) is ast.Compare]
+    return any(
+        not origins.variables_in(skipping).isdisjoint(origins.variables_in(guarding))
+        for skipping, guarding in ((flags, truths), (members, cases))
+    )
+
+
+def _is_unseen_membership(test: ast.Compare) -> bool:
+    is_membership = isinstance(test.ops[0], ast.In | ast.NotIn)
+    return is_membership and bool(dotted_name(test.comparators[0]))
 
 
 def _are_fields_of_self(origins: Origins, guards: list[Any], tests: list[Any]) -> bool:

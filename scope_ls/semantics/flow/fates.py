@@ -16,11 +16,12 @@ from scope_ls.semantics.flow.definitions import (
     is_listed,
 )
 from scope_ls.semantics.flow.readers import readers
+from scope_ls.semantics.flow.waiting import is_waited_for
 from scope_ls.semantics.questions import Asker, View
 from scope_ls.semantics.scope import Scope
 from scope_ls.semantics.unit import Unit
 from scope_ls.semantics.verdicts import Place
-from scope_ls.syntax.tree import LOOPS, ancestors, dotted_name, last_name
+from scope_ls.syntax.tree import ancestors, dotted_name, last_name
 
 USED_AT_ONCE, RETURNED, UNKNOWN, ESCAPES = range(4)
 
@@ -191,9 +192,13 @@ class Fates:
         is_one_slot = type(target) is ast.Attribute or type(target.slice) is ast.Constant
         if not is_one_slot or not self.loop or type(statement) is ast.AugAssign:
             return self._put_into(holder, place)
-        # The next pass overwrites the slot, unless it belongs to another object by then.
+        return self._put_in_slot(holder, place, self.loop)
+
+    def _put_in_slot(self, holder: ast.expr, place: Place, loop: Scope) -> Fate:
+        """The next pass overwrites the slot, unless it belongs to another object by then."""
+        scope = place.scope
         roots = [node.id for node in ast.walk(holder) if type(node) is ast.Name]
-        if any(self.loop.bound.get(name, 0) & s.FOR_TARGET for name in roots):
+        if any(loop.bound.get(name, 0) & s.FOR_TARGET for name in roots):
             return Fate(ESCAPES, place)
         is_local = type(holder) is ast.Name and self._is_local(holder, scope)
         if (
@@ -228,8 +233,11 @@ class Fates:
                 return self.of_value(place, form) if degree == RETURNED else Fate(degree, place)
         if name and name.startswith("timeit."):
             return Fate(USED_AT_ONCE, place)
+        if last == "setattr" and self.loop and ast.Constant in map(type, call.args[:2]):
+            return self._put_in_slot(call.args[0], place, self.loop)
         if last in library.DEFERS or keyword in library.DEFERRING_KEYWORDS:
-            return Fate(USED_AT_ONCE if self._is_waited_for(place) else ESCAPES, place)
+            is_over = is_waited_for(place, self.loop, self._reads_in_pass)
+            return Fate(USED_AT_ONCE if is_over else ESCAPES, place)
         stores = last in library.ADDS_ITEM or (last in ("extend", "update") and form != LAZY)
         if stores and type(callee) is ast.Attribute:
             return self._put_into(callee.value, place)
@@ -242,20 +250,14 @@ class Fates:
             return Fate(USED_AT_ONCE, place)
         return Fate(UNKNOWN, place)
 
-    def _is_waited_for(self, place: Place) -> bool:
-        """Whether the pass waits for the thread, the task or the future that this call makes."""
-        node, scope = place
-        parent: Any = ancestors(scope.unit.node, node)[0]
-        if type(parent) is ast.Await or getattr(parent, "attr", None) in library.WAITS:
-            return True
-        if type(parent) is ast.Call and last_name(parent.func) in library.WRAPS:
-            return self._is_waited_for(Place(parent, scope))
-        if type(parent) is not ast.Assign or type(parent.targets[0]) is not ast.Name:
-            return _is_in_closing_block(place)
-        target = parent.targets[0]
-        uses = self.uses(Place(target, scope), target.id) if self.uses else None
-        reads = readers(self.asker, scope.owner(target.id), target.id)[0] if uses is None else uses
-        return any(isinstance(use, Place) and self._is_waited_for(use) for use in reads)
+    def _reads_in_pass(self, variable: Place) -> list[Place]:
+        name = variable.node.id
+        uses = self.uses(variable, name) if self.uses else None
+        found = list(
+            readers(self.asker, variable.scope.owner(name), name)[0] if uses is None else uses
+        )
+        places = [use for use in found if isinstance(use, Place)]
+        return places if len(places) == len(found) else []
 
 
 def _drawn_by(outer: Any, generator: ast.AST) -> int:
@@ -266,19 +268,6 @@ def _drawn_by(outer: Any, generator: ast.AST) -> int:
     if callee in library.DRAWS_ONE_AT_A_TIME:
         return USED_AT_ONCE
     return ESCAPES if callee in library.CONSUMES else UNKNOWN
-
-
-def _is_in_closing_block(place: Place) -> bool:
-    """Whether an executor or a task group that is opened within the pass takes this call."""
-    call, scope = place
-    receiver = dotted_name(getattr(getattr(call, "func", call), "value", call))
-    for node in ancestors(scope.unit.node, call):
-        if isinstance(node, LOOPS):
-            break
-        for item in getattr(node, "items", ()):
-            if item.optional_vars and dotted_name(item.optional_vars) == receiver:
-                return type(call) is ast.Call
-    return False
 
 
 def handle_of(closure: Scope, parent: Scope) -> Scope | Unit:

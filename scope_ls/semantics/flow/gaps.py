@@ -8,13 +8,13 @@ from itertools import takewhile
 from typing import Any
 
 from scope_ls.semantics import scope as s
-from scope_ls.semantics.flow.definitions import enclosing_statement_scope
+from scope_ls.semantics.flow.definitions import decorators, enclosing_statement_scope
 from scope_ls.semantics.flow.failing_path import FailingPath
 from scope_ls.semantics.flow.graph import Note
 from scope_ls.semantics.flow.origins import Origins
 from scope_ls.semantics.questions import Asker, View
 from scope_ls.semantics.scope import Scope
-from scope_ls.syntax.tree import LOOPS, ancestors, last_name
+from scope_ls.syntax.tree import LOOPS, ancestors, contains, last_name
 
 _ENUMERATION = 3
 _LITERALS = (ast.Constant, ast.Tuple, ast.List, ast.Set)
@@ -37,7 +37,8 @@ def is_for_the_author_to_know(asker: Asker, path: FailingPath) -> bool:
         if all(map(_reads_own_state, tests)):
             return True
     # A long list of cases is meant to be complete.
-    is_enumeration = len(tests) >= _ENUMERATION and all(map(_is_case, tests))
+    passed = [note for note in path.tests if any(contains(t.within, note.node) for t in turns)]
+    is_enumeration = len({note.node for note in passed if _is_case(note.node)}) >= _ENUMERATION
     is_trusted = is_enumeration or _is_private(host) or _is_vetted(origins, path)
     if not is_trusted and any(map(origins.is_input, tests)):
         return False
@@ -58,6 +59,8 @@ def _is_private(scope: Scope) -> bool:
 
 def _is_vetted(origins: Origins, path: FailingPath) -> bool:
     """Whether the value has passed an earlier check, which the search could not relate to these."""
+    if any("validat" in (last_name(each) or "") for each in decorators(path.host)):
+        return True
     earlier = takewhile(lambda note: note not in path.turns, path.tests)
     checks = [note.node for note in earlier if _has_matched(note)]
     tests = [turn.node for turn in path.turns]
