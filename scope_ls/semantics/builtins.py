@@ -47,6 +47,8 @@ MODULE_NAMES = frozenset(
     ]
 )
 PACKAGE_NAMES = frozenset({"__path__"})
+STUB_NAMES = frozenset({"reveal_type"})
+"""Only type checkers read a stub, and they know this one without an import."""
 NOTEBOOK_NAMES = frozenset(
     [
         "get_ipython",

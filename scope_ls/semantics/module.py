@@ -30,7 +30,10 @@ class Module:
         self.memos: dict[Unit, dict[Any, Any]] = {}
         self.shared: dict[Any, Any] = {}
         self.builtins, self.implicit = _names_without_binding(
-            options.target, options.builtins, options.is_package, options.is_notebook
+            options.target,
+            options.builtins | builtins.STUB_NAMES if options.is_stub else options.builtins,
+            options.is_package,
+            options.is_notebook,
         )
         self._users: Users | None = None
         self.collect_skeleton()

@@ -97,7 +97,13 @@ class Context:
     def is_current(self, changed: Consulted | None) -> bool:
         """Whether the questions that touch what changed get their old answers. None means all."""
         return all(
-            self._put(*key)[0] == answer
+            not any(map(self._is_outdated, key[1])) and self._put(*key)[0] == answer
             for key, (answer, consulted) in self._answers.items()
             if changed is None or not changed.isdisjoint(consulted)
+        )
+
+    def _is_outdated(self, given: object) -> bool:
+        """A variable's owner is known without asking, so no answer shows that it is replaced."""
+        return (
+            type(given) is Scope and given.unit is not self.unit and given not in given.unit.scopes
         )

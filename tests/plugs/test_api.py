@@ -61,3 +61,9 @@ assert len(scope_ls.analyze("+".join("a" * 900)).occurrences) == 900
 assert sys.getrecursionlimit() == limit
 """
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_a_stub_is_read_as_type_checkers_read_it(project):
+    source = "class A(B): ...\nclass B: ...\nsize: int\nreveal_type(size)\nother: Missing\n"
+    [finding] = scope_ls.analyze(source, path="a.pyi").findings
+    assert (finding.line, finding.rule, finding.severity) == (5, "undefined-name", "warning")

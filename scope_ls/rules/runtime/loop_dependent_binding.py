@@ -1,7 +1,7 @@
 """A read that is unbound only if a loop never ran, or if no earlier pass bound it.
 
-Whether that can happen depends on the data. Loops that cannot be empty and tests for the first pass
-are understood.
+That includes the variable of a loop that raises before its first pass. Whether it can happen
+depends on the data. Loops that cannot be empty and tests for the first pass are understood.
 
 ## Example
 

@@ -7,13 +7,19 @@ a function that is called before a variable that it reads is bound.
 The severity is `info` where the path hangs on what we cannot know:
 
 - branches without an `else`, or a search loop, look at values that the project itself supplies:
-  an object's state, the arguments of a private function or a test, or a value that three or more
-  cases list. A call in the file that goes outside the cases makes it a `warning` again;
+  an object's state, a helper's result, the arguments of a private or inner function, a value that
+  was validated, or one that three or more cases list. A call in the file that goes outside the
+  cases makes it a `warning` again;
+- the condition around the read may be tied to the one that skips the binding: it is computed from
+  it, or they look at two fields of `self`;
 - conditions on more than three variables would have to hold at once;
 - a method that we cannot see would have to raise what a narrow handler awaits from a later call;
 - a call named like `is_open` would have to give two answers;
-- a handler calls a function that may raise the exception again;
-- a function needs an optional import that failed;
+- a handler would have to fail too, or calls a function that may raise the exception again;
+- an iterator such as `Retrying()` would have to end without raising;
+- a function, or guarded code of the module, needs an optional import that failed;
+- the read is in a test that would fail anyway;
+- the read of another unbound variable always fails first, and has the `warning`;
 - a later notebook cell binds the name;
 - there are too many paths to follow.
 

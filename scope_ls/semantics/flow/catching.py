@@ -7,6 +7,7 @@ from scope_ls.semantics import scope as s
 from scope_ls.semantics.flow import graph as g
 from scope_ls.semantics.flow import library
 from scope_ls.semantics.flow.failing_path import FailingPath
+from scope_ls.semantics.flow.graph import Note
 from scope_ls.syntax.tree import contains, dotted_name, end_of, last_name, own_nodes, start_of
 
 _BROAD = (None, "Exception", "BaseException")
@@ -16,8 +17,10 @@ def doubt_about_exceptions(path: FailingPath) -> str | None:
     if not path.exceptions:
         return None
     imports = any(isinstance(node, ast.Import | ast.ImportFrom) for _, node in path.exceptions)
-    if imports and path.access.call:
+    if imports and (path.access.call or (not path.host.parent and path.guards)):
         return "if an optional import is missing"
+    if any(map(_ends_retrying, path.tests)):
+        return "if the retries end without an exception"
     if path.passes(g.MAY_RERAISE):
         return "if the handler's helper does not raise again"
     if blames_preparation(path):
@@ -47,6 +50,12 @@ def blames_preparation(path: FailingPath) -> bool:
     receiver = (dotted_name(callee) or "").partition(".")[0]
     is_object = path.host.bound.get(receiver, s.IMPORT) != s.IMPORT
     return is_object and callee.attr not in library.OFTEN_RAISE
+
+
+def _ends_retrying(note: Note) -> bool:
+    """An iterator of attempts, such as tenacity's `Retrying()`, raises after the last one."""
+    is_loop = type(note.within) in (ast.For, ast.AsyncFor) and type(note.node) is ast.Call
+    return is_loop and "retry" in (last_name(vars(note.node)["func"]) or "").lower()
 
 
 def _fails_twice(path: FailingPath) -> bool:

@@ -32,24 +32,25 @@ def doubt_about_conditions(
 
 
 def _asks_twice(path: FailingPath) -> bool:
-    """Whether one call named like `is_open` is both true and false on the path."""
-    answers = {
-        (ast.dump(node), text)
-        for node, text, _ in path.tests
-        if type(node) is ast.Call and (node.args or type(node.func) is not ast.Name)
-        if (last_name(node.func) or "").lstrip("_").startswith(_QUESTIONS)
-    }
-    return len(answers) > len({call for call, _ in answers})
+    """Whether one question is both true and false on the path."""
+    answers = {(ast.dump(node), text) for node, text, _ in path.tests if _is_question(node)}
+    return len(answers) > len({question for question, _ in answers})
+
+
+def _is_question(test: ast.AST) -> bool:
+    """A call named like `is_open`, or a comparison of what a function makes of two values."""
+    if type(test) is ast.Compare:
+        sides = test.left, *test.comparators
+        return all(type(side) is ast.Call and side.args for side in sides)
+    if type(test) is not ast.Call or (type(test.func) is ast.Name and not test.args):
+        return False
+    return (last_name(test.func) or "").lstrip("_").startswith(_QUESTIONS)
 
 
 def _may_be_linked(origins: Origins, path: FailingPath) -> bool:
     """Whether a test around the read has a tie to what skipped the binding."""
     turns = [] if path.exceptions else path.turns
-    guards = [
-        note.node
-        for note in path.tests
-        if note.outcome is not None and path.leads_to_read(note) and note not in turns
-    ]
+    guards = [note.node for note in path.guards if note not in turns]
     if not guards or not path.host.parent:
         return False
     if path.exceptions:

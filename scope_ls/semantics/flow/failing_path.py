@@ -7,7 +7,7 @@ from typing import Any
 from scope_ls.semantics.flow import graph as g
 from scope_ls.semantics.flow.graph import Access, Note, Step
 from scope_ls.semantics.scope import Scope
-from scope_ls.syntax.tree import ancestors, contains
+from scope_ls.syntax.tree import LOOPS, ancestors, contains
 
 _CATCHERS = (ast.Try, ast.TryStar, ast.With, ast.AsyncWith)
 
@@ -48,10 +48,29 @@ class FailingPath:
         """The `skips` in statements that are over by the time of the read."""
         return [note for note in self.skips if not self.leads_to_read(note)]
 
-    @property
+    @cached_property
     def turns(self) -> list[Note]:
         """Those that are to blame for the missing binding."""
-        return self.detours or self.skips
+        turns = self.detours or self.skips
+        if all(type(note.within) is ast.While and note.outcome for note in turns):
+            return turns + self._before_break()
+        return turns
+
+    def _before_break(self) -> list[Note]:
+        """The conditions that lead out of a loop before its binding."""
+        around = (each for binding in self.bindings[:1] for each in self.ancestors(binding))
+        loops = [each for each in around if isinstance(each, LOOPS) and each not in self.around]
+        return [
+            note._replace(within=loop)
+            for loop in loops[-1:]
+            for note in self.tests
+            if note.within is not loop and contains(loop, note.node)
+        ]
+
+    @cached_property
+    def guards(self) -> list[Note]:
+        """The conditions under which the read stands."""
+        return [n for n in self.tests if n.outcome is not None and self.leads_to_read(n)]
 
     @property
     def is_cleanup(self) -> bool:

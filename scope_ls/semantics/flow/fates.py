@@ -252,12 +252,13 @@ class Fates:
 
     def _reads_in_pass(self, variable: Place) -> list[Place]:
         name = variable.node.id
-        uses = self.uses(variable, name) if self.uses else None
-        found = list(
-            readers(self.asker, variable.scope.owner(name), name)[0] if uses is None else uses
-        )
-        places = [use for use in found if isinstance(use, Place)]
-        return places if len(places) == len(found) else []
+        owner = variable.scope.owner(name)
+        if owner.host is not variable.scope.host:
+            return []
+        reached = self.uses(variable, name) if self.uses else None
+        uses = list(readers(self.asker, owner, name)[0] if reached is None else reached)
+        places = [use for use in uses if isinstance(use, Place)]
+        return places if len(places) == len(uses) else []
 
 
 def _drawn_by(outer: Any, generator: ast.AST) -> int:

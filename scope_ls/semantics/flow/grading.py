@@ -73,22 +73,9 @@ def _is_platform_guarded(path: FailingPath) -> bool:
 def _doubt_about_loops(path: FailingPath, read: Occurrence) -> str | None:
     if path.passes(g.NO_PASS):
         return "if a loop runs no times"
-    if path.passes(g.EXCEPTION):
-        if read.owner.bound.get(read.name) == s.FOR_TARGET:
-            return "if a loop fails before its first pass"
-    elif _breaks_off(path):
-        return "if a loop breaks off in its first pass"
+    if path.passes(g.EXCEPTION) and read.owner.bound.get(read.name) == s.FOR_TARGET:
+        return "if a loop fails before its first pass"
     return "if no earlier pass of the loop has bound it" if _awaits_earlier_pass(path) else None
-
-
-def _breaks_off(path: FailingPath) -> bool:
-    """Whether the bindings are in loops, and are missed only by leaving those early."""
-    if path.access.call or not all(type(n.within) is ast.While and n.outcome for n in path.skips):
-        return False
-    return bool(path.bindings) and all(
-        any(isinstance(each, LOOPS) and each not in path.around for each in path.ancestors(binding))
-        for binding in path.bindings
-    )
 
 
 def _awaits_earlier_pass(path: FailingPath) -> bool:

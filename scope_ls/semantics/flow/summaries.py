@@ -46,6 +46,16 @@ def effects_of_call(view: View, scope: Scope, name: str) -> Effects:
     return Effects(False, bool(found), tuple(sorted(changes)), proof, may_reraise)
 
 
+def final_callee(body: list[ast.stmt]) -> str | None:
+    """The dotted name that the last statement of a block calls, if it is just that call."""
+    last: Any = body[-1] if body else None
+    if type(last) not in (ast.Expr, ast.With):
+        return None
+    call = last.items[0].context_expr if type(last) is ast.With else last.value
+    call = call.value if type(call) is ast.Await else call
+    return dotted_name(call.func) if type(call) is ast.Call else None
+
+
 def is_named_like_an_exit(view: View, scope: Scope, name: str) -> bool:
     receiver, _, last = name.lower().rpartition(".")
     is_named = not library.WORDS_FOR_EXITS.isdisjoint(last.split("_")) and "log" not in receiver
@@ -214,7 +224,11 @@ def _swallowers(view: View, managers: list[Scope]) -> Iterator[bool]:
             endings = _Endings(view)
             for node in own_statements(manager.node.body):
                 if type(node) is ast.Try and ast.Yield in map(type, own_nodes(node.body)):
-                    yield not all(endings.block_ends(manager, h.body) for h in node.handlers)
+                    yield not all(
+                        endings.block_ends(manager, handler.body)
+                        or is_named_like_an_exit(view, manager, final_callee(handler.body) or "")
+                        for handler in node.handlers
+                    )
 
 
 def _may_be_true(value: ast.expr | None) -> bool:

@@ -13,7 +13,7 @@ from scope_ls.semantics.flow.building.expressions import bind, branch, consume
 from scope_ls.semantics.flow.building.iteration import build_loop
 from scope_ls.semantics.flow.building.patterns import match_pattern
 from scope_ls.semantics.flow.graph import Note, Step
-from scope_ls.semantics.flow.summaries import is_named_like_an_exit, swallows
+from scope_ls.semantics.flow.summaries import final_callee, is_named_like_an_exit, swallows
 from scope_ls.semantics.flow.values import TRUE
 from scope_ls.syntax.tree import dotted_name, own_statements
 
@@ -32,13 +32,7 @@ def _if(builder: Builder, node: ast.If) -> None:
 def _branch_body(builder: Builder, body: list[ast.stmt]) -> None:
     """A branch that ends by calling something from elsewhere named like `abort` does not go on."""
     builder.build_all(body)
-    last: Any = body[-1] if body else None
-    call: Any = (
-        last.items[0].context_expr if type(last) is ast.With else getattr(last, "value", None)
-    )
-    call = call.value if type(call) is ast.Await else call
-    is_call = type(last) in (ast.Expr, ast.With) and type(call) is ast.Call
-    name = dotted_name(call.func) if is_call else None
+    name = final_callee(body)
     if name and builder.asker.ask(is_named_like_an_exit, builder.scope, name):
         builder.add(g.UNLIKELY)
 
