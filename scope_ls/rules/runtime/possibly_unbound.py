@@ -8,10 +8,10 @@ The severity is `info` where the path hangs on what we cannot know:
 
 - branches without an `else`, or a search loop, look at values that the project itself supplies:
   an object's state, a helper's result, the arguments of a private or inner function, a value that
-  was validated, or one that three or more cases list. A call in the file that goes outside the
-  cases makes it a `warning` again;
+  was validated, or one that three or more cases list. A call from the file's top level that goes
+  outside the cases makes it a `warning` again;
 - the condition around the read may be tied to the one that skips the binding: it is computed from
-  it, or they look at two fields of `self`;
+  it, or they look at two fields of `self`. A call from the file's top level makes it a `warning`;
 - conditions on more than three variables would have to hold at once;
 - a method that we cannot see would have to raise what a narrow handler awaits from a later call;
 - a call named like `is_open` would have to give two answers;

@@ -26,7 +26,7 @@ def doubt_about_conditions(
     origins = Origins(asker, path.host)
     tests = [place.node for place, text in shown if text in OUTCOMES]
     is_long = not path.exceptions and len(origins.variables_in(tests)) > _MOST_VARIABLES
-    if is_long or _may_be_linked(origins, path):
+    if is_long or (_may_be_linked(origins, path) and not path.is_in_script(asker)):
         return "if all of these conditions can hold at once"
     return None
 

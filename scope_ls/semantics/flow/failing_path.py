@@ -5,7 +5,9 @@ from functools import cached_property
 from typing import Any
 
 from scope_ls.semantics.flow import graph as g
+from scope_ls.semantics.flow.callers import is_called_without
 from scope_ls.semantics.flow.graph import Access, Note, Step
+from scope_ls.semantics.questions import Asker
 from scope_ls.semantics.scope import Scope
 from scope_ls.syntax.tree import LOOPS, ancestors, contains
 
@@ -22,6 +24,10 @@ class FailingPath:
         self.access: Access = steps[-1].data
         self.site = self.access.site
         self.around = self.ancestors(self.site)
+
+    def is_in_script(self, asker: Asker) -> bool:
+        """Whether the module's top level runs this code itself."""
+        return asker.ask(is_called_without, self.host, frozenset())
 
     def ancestors(self, node: ast.AST) -> list[Any]:
         return ancestors(self.host.unit.node, node)

@@ -8,13 +8,14 @@ from itertools import takewhile
 from typing import Any
 
 from scope_ls.semantics import scope as s
+from scope_ls.semantics.flow.callers import is_called_without
 from scope_ls.semantics.flow.definitions import decorators, enclosing_statement_scope
 from scope_ls.semantics.flow.failing_path import FailingPath
 from scope_ls.semantics.flow.graph import Note
 from scope_ls.semantics.flow.origins import Origins
-from scope_ls.semantics.questions import Asker, View
+from scope_ls.semantics.questions import Asker
 from scope_ls.semantics.scope import Scope
-from scope_ls.syntax.tree import LOOPS, ancestors, contains, last_name
+from scope_ls.syntax.tree import LOOPS, contains, last_name
 
 _ENUMERATION = 3
 _LITERALS = (ast.Constant, ast.Tuple, ast.List, ast.Set)
@@ -42,10 +43,7 @@ def is_for_the_author_to_know(asker: Asker, path: FailingPath) -> bool:
     is_trusted = is_enumeration or _is_private(host) or _is_vetted(origins, path)
     if not is_trusted and any(map(origins.is_input, tests)):
         return False
-    if is_enumeration and not any(roles & s.PARAMETER for roles in host.bound.values()):
-        # A call without arguments says nothing about the cases.
-        return True
-    return not asker.ask(_is_called_without, host.name, frozenset(_constants(tests)))
+    return not asker.ask(is_called_without, host, frozenset(_constants(tests)))
 
 
 def _is_private(scope: Scope) -> bool:
@@ -93,16 +91,3 @@ def _is_case(test: ast.AST) -> bool:
 
 def _constants(nodes: list[Any]) -> set[object]:
     return {each.value for node in nodes for each in ast.walk(node) if type(each) is ast.Constant}
-
-
-def _is_called_without(view: View, function: str, cases: frozenset[object]) -> bool:
-    """Whether the module's own code calls the function with none of these constants."""
-    module = view.module
-    calls: list[Any] = [
-        ancestors(module.tree, name)[0] for name in module.skeleton.calls if name.id == function
-    ]
-    return any(
-        cases.isdisjoint(each.value for each in call.args if type(each) is ast.Constant)
-        for call in calls
-        if type(call) is ast.Call
-    )

@@ -37,7 +37,7 @@ def grade(asker: Asker, path: FailingPath, read: Occurrence) -> UnboundRead | No
     if doubt := _doubt_about_loops(path, read):
         return v.UnboundByLoop(*details, doubt)
     doubt = doubt_about_exceptions(path) or doubt_about_conditions(asker, path, waypoints)
-    if not doubt and _is_failing_test(path):
+    if not doubt and _is_failing_test(path) and not path.is_in_script(asker):
         doubt = "if the test gets data that it does not expect"
     if not doubt and is_for_the_author_to_know(asker, path):
         doubt = "if a value occurs that no branch expects"

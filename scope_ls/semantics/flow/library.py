@@ -51,7 +51,7 @@ SELDOM_RAISE = PURE_METHODS | _names("""
 """)
 OFTEN_RAISE = _names("""
     decode encode index pop popleft remove read readline read_text read_bytes open connect recv
-    load loads parse json result get fetch lookup execute
+    load loads parse json result get fetch lookup execute send request post query
 """)
 SIGNALS = _names("StopIteration StopAsyncIteration AssertionError KeyboardInterrupt SystemExit")
 """Exceptions that an ordinary call does not raise."""

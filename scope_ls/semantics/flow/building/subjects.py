@@ -211,7 +211,9 @@ class Subjects:
         facts = self._sized(key, value)
         if not facts and _is_object(value):
             facts = ((key, NOT_NONE),)
-        return Assignment(key, facts)
+        is_length = type(value) is ast.Call and last_name(value.func) == "len"
+        length = self.of(value) if is_length else None
+        return Assignment(key, facts, ((key, length),) if length else ())
 
     def _sized(self, key: str, value: ast.expr) -> tuple[Fact, ...]:
         filled = is_filled(value)
