@@ -13,9 +13,11 @@ from tests.support.raw_client import position, span
 SMALL, MEDIUM, LARGE = "textwrap", "_pydatetime", "_pydecimal"
 
 _SCREEN = 60
+_OF_LOCAL, _OF_GLOBAL = "highlights of a local", "highlights of a global"
 _REQUESTS = {
     "hover": "hover",
-    "highlights": "documentHighlight",
+    _OF_LOCAL: "documentHighlight",
+    _OF_GLOBAL: "documentHighlight",
     "full tokens": "semanticTokens/full",
     "token delta": "semanticTokens/full/delta",
     "range tokens": "semanticTokens/range",
@@ -83,11 +85,13 @@ def requests(bench):
 
 
 def _requests(bench, text, *peers):
-    keys = Places(text).in_bodies()
+    places = Places(text)
+    keys = dict.fromkeys(_REQUESTS, places.in_bodies())
+    keys |= {_OF_LOCAL: places.on_names(False), _OF_GLOBAL: places.on_names(True)}
     with sessions(bench, bench.servers(*peers), text) as opened:
         previous = {}
         return {
-            name: take_turns(bench, opened, keys, partial(_ask_after_edit, method, previous))
+            name: take_turns(bench, opened, keys[name], partial(_ask_after_edit, method, previous))
             for name, method in _REQUESTS.items()
         }
 

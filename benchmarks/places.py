@@ -1,6 +1,8 @@
 """Where to type in a real module, and what."""
 
 import ast
+import builtins
+import symtable
 from typing import NamedTuple
 
 # It turns any name into one that nothing binds.
@@ -18,6 +20,7 @@ class Keystroke(NamedTuple):
 
 class Places:
     def __init__(self, text):
+        self._text = text
         self._lines = text.split("\n")
         self._top = ast.parse(text).body
         classes = [node for node in self._top if isinstance(node, ast.ClassDef)]
@@ -27,6 +30,12 @@ class Places:
 
     def in_bodies(self):
         return self._misspellings(self._bodies)
+
+    def on_names(self, are_global):
+        """Those `in_bodies` that are, or are not, on a builtin or on a name of the module."""
+        outer = {*dir(builtins), *symtable.symtable(self._text, "", "exec").get_identifiers()}
+        keys = self.in_bodies()
+        return [key for key in keys if (key.shows.removeprefix(LETTER) in outer) == are_global]
 
     def at_top_level(self):
         return self._misspellings(self._top)

@@ -112,6 +112,22 @@ def index_of(document: Document, unit: Unit) -> UnitIndex:
     return index
 
 
+# Each keystroke on a name asks for its highlights again, and changes one of the functions with it.
+_kept_for_name: WeakKeyDictionary[Document, dict[Unit, UnitIndex]] = WeakKeyDictionary()
+
+
+def indexes_of(document: Document, units: list[Unit]) -> list[UnitIndex]:
+    """For a name that many functions use. Only the latest such request's are kept."""
+    if len(units) == 1:
+        return [index_of(document, units[0])]
+    before = _kept_for_name.get(document, {})
+    kept = _kept_for_name[document] = {}
+    for unit in units:
+        index = before.get(unit)
+        kept[unit] = index if index and index.scopes is unit.scopes else index_of(document, unit)
+    return list(kept.values())
+
+
 def mention_at(document: Document, line: int, column: int) -> Mention | None:
     """The name under a cursor, which may also stand just after it."""
     for unit in document.units_between(line, line):

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from scope_ls.engine.document import Document
-from scope_ls.ide.index import Mention, index_of
+from scope_ls.ide.index import Mention, indexes_of
 from scope_ls.semantics import scope as s
 from scope_ls.semantics.flow.reaching import reaching_bindings
 from scope_ls.semantics.module import Module
@@ -87,8 +87,8 @@ def _mentions_in(
     module = document.analysis.module
     found = [
         mention
-        for unit in units
-        for mention in index_of(document, unit).named(variable.name, reads)
+        for index in indexes_of(document, list(units))
+        for mention in index.named(variable.name, reads)
         if variable in variables_of(module, mention.occurrence)
     ]
     return sorted(found, key=lambda mention: (mention.line, mention.column))
