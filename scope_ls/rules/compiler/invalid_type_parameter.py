@@ -62,7 +62,8 @@ def check(site: Site, context: Context) -> Iterator[Finding]:
 def check_nonlocal(site: Site, context: Context) -> Iterator[Finding]:
     for declared in unopposed_nonlocals(site, context):
         name = declared.name
-        if site.scope.enclosing_owner(name).type != s.TYPE_PARAMETERS:
+        # A class's implicit cell does not hide a type parameter from this check.
+        if site.scope.enclosing_owner(name).type not in (s.TYPE_PARAMETERS, s.CLASS):
             continue
         if parameter := context.ask(_type_parameter, site.scope, name):
             yield RULE.finding(

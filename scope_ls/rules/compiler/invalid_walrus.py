@@ -29,7 +29,7 @@ from scope_ls.semantics.occurrences import Occurrence, occurrences
 from scope_ls.semantics.questions import Context
 from scope_ls.semantics.scope import Scope
 from scope_ls.semantics.unit import Site
-from scope_ls.syntax.tree import start_of
+from scope_ls.syntax.tree import ancestors, contains, start_of
 
 RULE = Rule(__name__, __doc__, ERROR, "SyntaxError")
 
@@ -94,4 +94,7 @@ def _in_targets(scope: Scope, name: str) -> list[Occurrence]:
 def _is_met_before(variable: Occurrence, walrus: ast.NamedExpr) -> bool:
     """The compiler takes the clauses in order, and then the element, which is written first."""
     first_target = variable.scope.node.generators[0].target
-    return not start_of(first_target) <= start_of(walrus) < start_of(variable.node)
+    return not start_of(first_target) <= start_of(walrus) < start_of(variable.node) or any(
+        hasattr(each, "generators") and contains(each.generators[0].iter, variable.node)
+        for each in ancestors(variable.scope.node, walrus)
+    )
