@@ -31,9 +31,10 @@ class Module:
         self.shared: dict[Any, Any] = {}
         self.builtins, self.implicit = _names_without_binding(
             options.target,
-            options.builtins | builtins.STUB_NAMES if options.is_stub else options.builtins,
+            options.builtins,
             options.is_package,
             options.is_notebook,
+            options.is_stub,
         )
         self._users: Users | None = None
         self.collect_skeleton()
@@ -213,12 +214,14 @@ def _is_global(declared: int) -> bool:
 
 @cache
 def _names_without_binding(
-    target: Version, extra: frozenset[str], is_package: bool, is_notebook: bool
+    target: Version, extra: frozenset[str], is_package: bool, is_notebook: bool, is_stub: bool
 ) -> tuple[frozenset[str], frozenset[str]]:
     """The builtins, and those together with what the module starts out with."""
     names = builtins.builtin_names(target) | extra
     if is_notebook:
         names |= builtins.NOTEBOOK_NAMES
+    if is_stub:
+        names |= builtins.STUB_NAMES
     return names, names.union(builtins.MODULE_NAMES, builtins.PACKAGE_NAMES if is_package else ())
 
 

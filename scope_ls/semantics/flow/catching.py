@@ -30,10 +30,13 @@ def doubt_about_exceptions(path: FailingPath) -> str | None:
 
 def blames_preparation(path: FailingPath) -> bool:
     """Whether the last to raise is an unlikely culprit, before the calls that a handler is for."""
-    raiser = path.exceptions[-1][1] if path.exceptions else None
-    tries = [each for each in path.catchers(raiser) if hasattr(each, "handlers")] if raiser else []
-    statement = next((each for each in tries if each.handlers), None)
-    if not raiser or not statement:
+    if not path.exceptions:
+        return False
+    _, raiser = path.exceptions[-1]
+    statement = next(
+        (each for each in path.catchers(raiser) if getattr(each, "handlers", ())), None
+    )
+    if not statement:
         return False
     reading = [handler for handler in statement.handlers if contains(handler, path.site)]
     caught = [each.type and last_name(each.type) for each in reading or statement.handlers]

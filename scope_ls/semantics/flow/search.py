@@ -87,7 +87,8 @@ class Search:
                         continue
                     if bound & ~before.bound and before.kind != g.BIND:
                         continue
-                    if before in special or g.BIND <= before.kind <= g.UNBIND:
+                    may_satisfy = bound and before.kind == g.BIND
+                    if before in special or before.kind == g.UNBIND or may_satisfy:
                         earlier = self._demand_before(before, demand, minded)
                         if earlier and earlier != demand:
                             region = regions.setdefault(earlier, _Region({}, {}))

@@ -51,8 +51,11 @@ def final_callee(body: list[ast.stmt]) -> str | None:
     last: Any = body[-1] if body else None
     if type(last) not in (ast.Expr, ast.With):
         return None
-    call = last.items[0].context_expr if type(last) is ast.With else last.value
-    call = call.value if type(call) is ast.Await else call
+    return _called_name(last.items[0].context_expr if type(last) is ast.With else last.value)
+
+
+def _called_name(node: Any) -> str | None:
+    call = node.value if type(node) is ast.Await else node
     return dotted_name(call.func) if type(call) is ast.Call else None
 
 
@@ -104,8 +107,7 @@ class _Endings:
         )
 
     def _is_final_call(self, scope: Scope, node: Any) -> bool:
-        node = node.value if type(node) is ast.Await else node
-        name = dotted_name(node.func) if type(node) is ast.Call else None
+        name = _called_name(node)
         return name is not None and self.of_call(scope, name, callees(self.view, scope, name))
 
     def block_ends(self, scope: Scope, body: list[ast.stmt]) -> bool:

@@ -54,7 +54,8 @@ def _if_missing(builder: Builder, item: ast.Subscript) -> list[Fact]:
     if type(item.ctx) is ast.Store:
         return []
     if literal(item.slice) in (0, -1):
-        return builder.test(item.value)[1][1:]
+        sequence = builder.of(item.value)
+        return [(builder.length(sequence), equals(0))] if sequence else []
     return builder.comparison(item.slice, ast.In, item.value)[1]
 
 
