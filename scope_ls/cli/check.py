@@ -9,7 +9,7 @@ from scope_ls.cli.arguments import configuration_from
 from scope_ls.cli.formats import Reports
 from scope_ls.cli.summary import counted, listed, summary
 from scope_ls.cli.terminal import Palette, ProgressBar, complain, printable
-from scope_ls.project.baseline import Baseline, Entry
+from scope_ls.project.baseline import Baseline, Entry, unmatched
 from scope_ls.project.cache import Cache
 from scope_ls.project.configuration import Configuration
 from scope_ls.project.problems import Problem
@@ -18,7 +18,7 @@ from scope_ls.project.reports import Outcome
 from scope_ls.project.running import check_files
 from scope_ls.project.task import Task
 from scope_ls.project.walking import File, find_files
-from scope_ls.rules.findings import SEVERITIES
+from scope_ls.rules.findings import SEVERITIES, SYNTAX_ERROR
 
 
 def run(arguments: Namespace) -> int:
@@ -145,19 +145,34 @@ class _Check:
         shown = configuration.relative(baseline.path)
         walked = () if self.problems else self.paths
         prefixes = tuple(os.path.join(configuration.absolute(path), "") for path in walked)
+        found = {
+            configuration.absolute(self.task.name(file.path)): [
+                Entry(*report["entry"]) for report in outcome.get("reports", ())
+            ]
+            for file in self.files
+            if "problems" not in (outcome := self.outcomes[file.path])
+        }
+        kept = {path: self._unjudged(path, baseline, entries) for path, entries in found.items()}
         baseline.forget(lambda path: path.startswith(prefixes) or not os.path.exists(path))
-        count = 0
-        for file in self.files:
-            outcome = self.outcomes[file.path]
-            if "problems" not in outcome:
-                entries = [Entry(*report["entry"]) for report in outcome.get("reports", ())]
-                baseline.record(configuration.absolute(self.task.name(file.path)), entries)
-                count += len(entries)
+        for path, entries in found.items():
+            baseline.record(path, entries + kept[path])
         try:
             baseline.write()
         except Problem as problem:
             raise Problem(f"baseline {shown}: {problem}") from None
-        return f"Recorded {counted(count, 'finding')} in {shown}."
+        count, others = (sum(map(len, each.values())) for each in (found, kept))
+        aside = f", and kept {others} that this run could not judge" if others else ""
+        return f"Recorded {counted(count, 'finding')} in {shown}{aside}."
+
+    def _unjudged(self, path: str, baseline: Baseline, found: list[Entry]) -> list[Entry]:
+        """A file's old entries whose rule did not run, or that a syntax error may be hiding."""
+        recorded = baseline.entries_for(path)
+        if not recorded:
+            return []
+        rules = self.configuration.rules_for(path)
+        if any(entry.rule == SYNTAX_ERROR for entry in found):
+            rules = frozenset({SYNTAX_ERROR})
+        return [entry for entry in unmatched(recorded, found) if entry.rule not in rules]
 
     def _fails(self, file: File) -> bool:
         failing = SEVERITIES[: SEVERITIES.index(file.settings.fail_on) + 1]

@@ -95,13 +95,24 @@ def unrecorded(
 
     A finding stays old when its line is edited, or when its function is renamed, but not both.
     """
-    new, spare = _pair(found, range(len(found)), recorded, lambda entry: entry)
-    new, spare = _pair(found, new, spare, lambda entry: entry._replace(code=""))
+    new, spare = _pair_within_functions(found, recorded)
     if not (new and spare):
         return new
     present = {"", *functions}
     orphans = [entry for entry in spare if entry.function not in present]
     return _pair(found, new, orphans, lambda entry: entry._replace(function=""))[0]
+
+
+def unmatched(recorded: Sequence[Entry], found: Sequence[Entry]) -> list[Entry]:
+    """The recorded entries that stand for none of these findings."""
+    return _pair_within_functions(found, recorded)[1]
+
+
+def _pair_within_functions(
+    found: Sequence[Entry], recorded: Sequence[Entry]
+) -> tuple[list[int], list[Entry]]:
+    new, spare = _pair(found, range(len(found)), recorded, lambda entry: entry)
+    return _pair(found, new, spare, lambda entry: entry._replace(code=""))
 
 
 def _pair(

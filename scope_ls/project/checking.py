@@ -9,7 +9,7 @@ from scope_ls.project.memory import tidy
 from scope_ls.project.opening import Opened, open_text
 from scope_ls.project.problems import Problem, Unparsable, internal_error
 from scope_ls.project.reading import decode, digest, read_bytes
-from scope_ls.project.reporting import SYNTAX_ERROR, Reporter, unparsable_report
+from scope_ls.project.reporting import Reporter, unparsable_report
 from scope_ls.project.reports import Outcome, Repair
 from scope_ls.project.settings import ALL
 from scope_ls.project.star_imports import Resolver
@@ -20,7 +20,7 @@ from scope_ls.project.visible import (
     unsilenced_findings,
     visible_findings,
 )
-from scope_ls.rules.findings import ERROR
+from scope_ls.rules.findings import ERROR, SYNTAX_ERROR
 
 # One fix can uncover another, or stand in its way.
 _MOST_ROUNDS = 10
@@ -36,7 +36,7 @@ class Checker:
         tidy()
         name = self._task.name(path)
         try:
-            data = read_bytes(path)
+            data = read_bytes(path, name)
             return {**self._check_bytes(data, name), "digest": digest(data)}
         except Problem as problem:
             return {"problems": [str(problem)]}

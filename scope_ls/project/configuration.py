@@ -9,6 +9,7 @@ from scope_ls.project.interpreters import first_version
 from scope_ls.project.paths import relative_path
 from scope_ls.project.problems import Problem
 from scope_ls.project.pyproject import PYPROJECT, read_pyproject
+from scope_ls.project.reading import is_notebook
 from scope_ls.project.settings import ALL, DEFAULT, Settings
 from scope_ls.project.star_imports import StarImports
 from scope_ls.rules import default_rules, rule_names
@@ -93,9 +94,14 @@ class Configuration:
             severities=dict(settings.severity),
             is_stub=suffix == ".pyi",
             is_package=stem == "__init__",
-            is_notebook=suffix == ".ipynb",
+            is_notebook=is_notebook(path),
             resolve_star=self.stars.resolver(path, settings.target_version),
         )
+
+    def rules_for(self, path: str) -> frozenset[str]:
+        """The rules that run on this file."""
+        rules = self.options_for(path).rules
+        return default_rules() if rules is None else rules
 
     def is_excluded(self, path: str) -> bool:
         """Whether `exclude` names this path or a directory that holds it."""

@@ -50,6 +50,9 @@ def write_repair(path: str, repair: Repair) -> None:
         raise Problem("not fixed: it changed while it was being checked")
     if not os.access(path, os.W_OK):
         raise Problem("not fixed: it is read-only")
+    # Replacing it would split the link, and writing in place could leave half a file.
+    if os.stat(path).st_nlink > 1:
+        raise Problem("not fixed: it has other hard links, which would keep the old text")
     try:
         write_atomically(path, after)
     except OSError as error:

@@ -2,45 +2,52 @@
 
 import os
 import re
-from functools import cache
 from importlib.util import source_hash
 
 from scope_ls.project.problems import Problem, Unparsable
 from scope_ls.syntax.source import Span, split_lines
 
 SIZE_LIMIT = 16 * 1024 * 1024
+"""Of a program, and of the code in a notebook."""
+NOTEBOOK_SIZE_LIMIT = 512 * 1024 * 1024
+"""Of a notebook's file, which holds its outputs too."""
 STDIN = "-"
 
 _LINE = rb"[^\r\n]*(?:\r\n?|\n)?"
+_stdin: dict[str, bytes] = {}
 
 
-def read_bytes(path: str) -> bytes:
-    """Read a file or `STDIN`. A `Problem` gives the cause, and leaves naming the file."""
-    return _read_stdin() if path == STDIN else _read(path)
+def is_notebook(path: str) -> bool:
+    return path.lower().endswith(".ipynb")
+
+
+def read_bytes(path: str, name: str | None = None) -> bytes:
+    """Read a file, or `STDIN` as the file `name`. A `Problem` gives the cause, but not the file."""
+    limit = NOTEBOOK_SIZE_LIMIT if is_notebook(name or path) else SIZE_LIMIT
+    if path != STDIN:
+        return _read(path, limit)
+    if STDIN not in _stdin:
+        _stdin[STDIN] = _read(0, limit)
+    return _stdin[STDIN]
 
 
 def stdin_if_read() -> bytes | None:
     """What a newer interpreter must be given again, since it is gone from the stream."""
-    return _read_stdin() if _read_stdin.cache_info().currsize else None
+    return _stdin.get(STDIN)
 
 
-@cache
-def _read_stdin() -> bytes:
-    return _read(0)
-
-
-def _read(file: str | int) -> bytes:
+def _read(file: str | int, limit: int) -> bytes:
     try:
         with open(file, "rb", closefd=isinstance(file, str)) as stream:
             size = os.fstat(stream.fileno()).st_size
-            if size <= SIZE_LIMIT:
+            if size <= limit:
                 # A pipe has no size, and may have no end.
-                data = stream.read(-1 if size else SIZE_LIMIT + 1)
-                if len(data) <= SIZE_LIMIT:
+                data = stream.read(-1 if size else limit + 1)
+                if len(data) <= limit:
                     return data
     except OSError as error:
         raise Problem(f"cannot be read: {error.strerror}") from error
-    raise Problem(f"too large: the size limit is {SIZE_LIMIT >> 20} MiB")
+    raise Problem(f"too large: the size limit is {limit >> 20} MiB")
 
 
 def digest(data: bytes) -> str:

@@ -4,10 +4,9 @@ from scope_ls.project.baseline import Entry
 from scope_ls.project.opening import Opened
 from scope_ls.project.problems import Unparsable, internal_error
 from scope_ls.project.reports import FixReport, Place, Remark, Report
-from scope_ls.rules.findings import ERROR, Finding, Fix
+from scope_ls.rules.findings import ERROR, SYNTAX_ERROR, Finding, Fix
 from scope_ls.syntax.source import Source, Span
 
-SYNTAX_ERROR = "syntax-error"
 _EXCERPT_WIDTH = 160
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from scope_ls.syntax.source import Span
 
 ERROR, WARNING, INFO = SEVERITIES = ("error", "warning", "info")
+SYNTAX_ERROR = "syntax-error"
 
 
 class Related(NamedTuple):

@@ -95,6 +95,29 @@ def test_writing_again_drops_the_mended_and_keeps_what_was_not_checked(adopted):
     assert adopted.read("old.json") == VERSION_1
 
 
+@pytest.mark.parametrize(
+    "choice", [("--select", "unbound-name"), ("--ignore", "undefined-name")], ids=lambda c: c[0]
+)
+def test_writing_again_keeps_the_entries_of_rules_that_did_not_run(adopted, choice):
+    adopted.write({"a.py": OLD + "def g():\n    del x\n"})
+    _, _, err = adopted.run("check", *choice, "--write-baseline", "old.json")
+    assert err == "Recorded 1 finding in old.json, and kept 1 that this run could not judge.\n"
+    assert adopted.findings() == []
+    adopted.write({"a.py": OLD})
+    adopted.run("check", *choice, "--write-baseline", "old.json")
+    assert adopted.read("old.json") == VERSION_1
+
+
+@pytest.mark.parametrize("broken", [b"\xff", b"def f():\n    return (missing\n", OLD + "x ="])
+def test_writing_again_keeps_the_entries_that_a_syntax_error_hides(adopted, broken):
+    adopted.write({"a.py": broken})
+    for _ in range(2):
+        adopted.run("check", "--write-baseline", "old.json")
+        assert recorded(adopted) == ["a.py", "a.py"]
+    adopted.write({"a.py": OLD})
+    assert adopted.findings() == []
+
+
 def test_notebooks_and_undecodable_files(adopted):
     adopted.write({"n.ipynb": notebook(UNDEFINED), "é.py": b"\xff"})
     adopted.run("check", "--write-baseline", "old.json")

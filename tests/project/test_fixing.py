@@ -64,6 +64,16 @@ def test_permissions_and_links_stay(project):
     assert os.listdir("real") == ["a.py"]
 
 
+def test_a_hard_link_is_not_split(project):
+    project.write({"a.py": FIXABLE, "b.py": FIXABLE})
+    os.link("a.py", "twin.txt")
+    status, _, err = project.run("check", "--fix")
+    assert status == 2
+    assert "a.py: not fixed: it has other hard links" in err
+    assert os.path.samefile("a.py", "twin.txt")
+    assert (project.read("a.py"), project.read("b.py")) == (FIXABLE, FIXED)
+
+
 def test_a_file_that_changed_meanwhile_is_left_alone(project, monkeypatch):
     check = Checker.check
 

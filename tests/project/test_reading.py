@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from scope_ls.project.reading import SIZE_LIMIT, decode
-from tests.support.workdir import UNDEFINED
+from scope_ls.project.reading import NOTEBOOK_SIZE_LIMIT, SIZE_LIMIT, decode
+from tests.support.workdir import FIXABLE, FIXED, UNDEFINED, notebook
 
 PROGRAM = "\ndef f():\n\treturn 'é', missing\n"
 
@@ -63,3 +63,30 @@ def test_standard_input_has_the_same_limit(project):
     status, _, err = project.start("check", "-", stdin=b"\n" * (SIZE_LIMIT + 1))
     assert status == 2
     assert "16 MiB" in err
+
+
+def with_plots(code):
+    plot = {"output_type": "display_data", "data": {"image/png": "A" * (SIZE_LIMIT + 1)}}
+    return notebook(code).replace('"outputs": []', f'"outputs": [{json.dumps(plot)}]')
+
+
+def test_the_outputs_of_a_notebook_do_not_count(project):
+    text = with_plots(FIXABLE)
+    piped = project.start("check", "-", "--stdin-filename", "n.ipynb", stdin=text.encode())
+    assert (piped.status, "nonlocal-without-binding" in piped.out) == (1, True)
+    project.write({"n.ipynb": text})
+    assert project.run("check", "--fix").status == 0
+    is_as_expected = project.read("n.ipynb") == with_plots(FIXED)  # too long for pytest to compare
+    assert is_as_expected
+
+
+def test_a_notebook_has_a_limit_for_its_code_and_one_for_its_file(project):
+    project.write({"code.ipynb": notebook("x" * (SIZE_LIMIT + 1))})
+    with open("file.ipynb", "wb") as file:
+        file.truncate(NOTEBOOK_SIZE_LIMIT + 1)
+    status, _, err = project.run("check", "--format", "json")
+    assert status == 2
+    assert err.splitlines() == [
+        "scope-ls: code.ipynb: too large: the size limit of its code is 16 MiB",
+        "scope-ls: file.ipynb: too large: the size limit is 512 MiB",
+    ]

@@ -18,14 +18,13 @@ from scope_ls.engine.suppressions.directives import (
 )
 from scope_ls.rules import all_rules, default_rules
 from scope_ls.rules.advice import unused_suppression
-from scope_ls.rules.findings import Edit, Finding, Fix
+from scope_ls.rules.findings import SYNTAX_ERROR, Edit, Finding, Fix
 from scope_ls.semantics.module import Module
 from scope_ls.syntax.source import Span
 
 _MAY_REACH_FAR = re.compile(r"#[^#\n]*?(?:pylint|pyright|flake8|ruff)[ \t]*:", re.IGNORECASE)
 _MAY_SILENCE_LINE = re.compile(r"#[^#\n]*?(?:noqa|ignore|pylint)", re.IGNORECASE)
 _UNUSED = unused_suppression.RULE.name
-_SYNTAX_ERROR = "syntax-error"
 
 
 class Silencer:
@@ -51,7 +50,7 @@ class Silencer:
             if not self._silences(finding)
         ]
         # Text that is set aside has no findings, so its comments would only seem idle.
-        if self._all_ours and not any(finding.rule == _SYNTAX_ERROR for finding in kept):
+        if self._all_ours and not any(finding.rule == SYNTAX_ERROR for finding in kept):
             kept += self._idle()
             kept.sort(key=lambda finding: finding.span)
         return kept
@@ -164,7 +163,7 @@ class Silencer:
 
     def _fixes(self, finding: Finding) -> Iterator[Fix]:
         yield from finding.mend()
-        if finding.rule != _SYNTAX_ERROR:
+        if finding.rule != SYNTAX_ERROR:
             yield Fix(f"Silence {finding.rule} on this line", (self._silencing_edit(finding),))
 
     def _silencing_edit(self, finding: Finding) -> Edit:

@@ -8,8 +8,10 @@ from functools import lru_cache
 from scope_ls.project.notebooks.cells import Python, python_of_cell, python_of_script
 from scope_ls.project.notebooks.ipynb import NotebookError, read_cells, with_sources
 from scope_ls.project.notebooks.magics import STAR_IMPORT
+from scope_ls.project.problems import Problem
+from scope_ls.project.reading import SIZE_LIMIT
 from scope_ls.rules.findings import Edit
-from scope_ls.syntax.source import Source, Span, split_lines
+from scope_ls.syntax.source import Source, Span, split_lines, utf8
 
 __all__ = ["Notebook", "NotebookError"]
 
@@ -37,8 +39,11 @@ class Notebook:
 
     @classmethod
     def read(cls, file_text: str) -> "Notebook":
-        """From the text of an `.ipynb` file. Raises `NotebookError`."""
-        notebook = cls(read_cells(file_text))
+        """From the text of an `.ipynb` file. Raises `NotebookError` or `Problem`."""
+        cells = read_cells(file_text)
+        if sum(len(utf8(cell)) for cell in cells if cell) > SIZE_LIMIT:
+            raise Problem(f"too large: the size limit of its code is {SIZE_LIMIT >> 20} MiB")
+        notebook = cls(cells)
         notebook._file = file_text
         return notebook
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from scope_ls.rules.findings import ERROR, Finding
+from scope_ls.rules.findings import ERROR, SYNTAX_ERROR, Finding
 from scope_ls.syntax.source import Span
 
 _PUNCTUATION = re.compile(r"[\s,:]*")
@@ -18,7 +18,7 @@ class NotebookError(Exception):
     def __init__(self, reason: str, line: int = 1, column: int = 0) -> None:
         super().__init__(message := f"not a valid notebook: {reason}")
         span = Span(line, column, line, column)
-        self.finding = Finding(span, "syntax-error", ERROR, None, message)
+        self.finding = Finding(span, SYNTAX_ERROR, ERROR, None, message)
 
 
 def read_cells(text: str) -> list[str | None]:
