@@ -13,8 +13,9 @@ from scope_ls.project.interpreters import is_unreadable
 from scope_ls.project.opening import Opened, open_text
 from scope_ls.project.problems import Problem
 from scope_ls.project.reading import decode
-from scope_ls.project.visible import visible_findings
+from scope_ls.project.visible import offered_fixes, visible_findings
 from scope_ls.rules import findings as engine
+from scope_ls.syntax.edits import Edit as TextEdit
 from scope_ls.syntax.source import Span
 
 
@@ -86,7 +87,9 @@ class Result:
     def __init__(self, opened: Opened, findings: list[engine.Finding]) -> None:
         self._module = opened.analysis.module
         self._notebook = opened.notebook
-        self.findings: list[Finding] = [self._finding(finding) for finding in findings]
+        self.findings: list[Finding] = list(
+            map(self._finding, findings, offered_fixes(opened, findings))
+        )
         """In the order of the text, without those that are silenced."""
 
     @cached_property
@@ -114,21 +117,19 @@ class Result:
         with _deep_recursion():
             return symbol_table(self._module)
 
-    def _finding(self, finding: engine.Finding) -> Finding:
+    def _finding(self, finding: engine.Finding, offered: list[engine.Fix]) -> Finding:
         place, cell = self._place(finding.span)
         related = []
         for span, message in finding.related:
             (line, column, *_), other = self._place(span)
             related.append(Related(line, column, self._reword(message, cell), other))
         fixes = tuple(
-            Fix(self._reword(fix.title, cell), tuple(map(self._edit, fix.edits)))
-            for fix in finding.mend()
-            if not self._notebook or self._notebook.allows(fix.edits)
+            Fix(self._reword(fix.title, cell), tuple(map(self._edit, fix.edits))) for fix in offered
         )
         about = finding.rule, finding.severity, finding.raises, self._reword(finding.message, cell)
         return Finding(*place, *about, tuple(related), fixes, cell)
 
-    def _edit(self, edit: engine.Edit) -> Edit:
+    def _edit(self, edit: TextEdit) -> Edit:
         place, cell = self._place(edit.span)
         return Edit(*place, edit.text, cell)
 

@@ -81,10 +81,16 @@ def _check(add: Add, parser: ArgumentParser) -> None:
         add(flag, action="extend", type=_comma_list, metavar=metavar, help=summary)
     add("--baseline", metavar="FILE", help="report only what this file does not record")
 
-    add = parser.add_argument_group("actions").add_mutually_exclusive_group().add_argument
+    actions = parser.add_argument_group("actions")
+    add = actions.add_mutually_exclusive_group().add_argument
     add("--write-baseline", type=_not_empty, metavar="FILE", help="record the findings there")
-    add("--fix", action="store_true", help="mend code that fails and has one clear repair")
+    add("--fix", action="store_true", help="apply the safe fixes")
     add("--diff", action="store_true", help="show what --fix would change, and change nothing")
+    actions.add_argument(
+        "--unsafe-fixes",
+        action="store_true",
+        help="let --fix and --diff take each finding's preferred fix, though it is a guess",
+    )
 
 
 def _symbols(add: Add, parser: ArgumentParser) -> None:

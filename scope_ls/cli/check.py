@@ -18,18 +18,19 @@ from scope_ls.project.reports import Outcome
 from scope_ls.project.running import check_files
 from scope_ls.project.task import Task
 from scope_ls.project.walking import File, find_files
-from scope_ls.rules.findings import SEVERITIES, SYNTAX_ERROR
+from scope_ls.rules.findings import LIKELY, SAFE, SEVERITIES, SYNTAX_ERROR
 
 
 def run(arguments: Namespace) -> int:
     if arguments.write_baseline is not None:
         arguments.baseline = ""  # All the findings are recorded, the old ones too.
     configuration = configuration_from(arguments)
+    grade = LIKELY if arguments.unsafe_fixes else SAFE
     task = Task(
         configuration.overrides,
         configuration.base,
         configuration.python,
-        repair=arguments.fix or arguments.diff,
+        repair=grade if arguments.fix or arguments.diff else None,
         stdin_name=arguments.stdin_filename or STDIN,
     )
     return _Check(arguments, task, configuration).run()
@@ -86,7 +87,7 @@ class _Check:
         self.problems += [f"{listed(paths)}: {problem}" for problem, paths in troubled.items()]
 
     def _mend(self) -> None:
-        if not self.task.repair:
+        if self.task.repair is None:
             return
         from scope_ls.cli.repairs import print_diff, print_repaired
         from scope_ls.project.fixing import write_repair
@@ -125,7 +126,7 @@ class _Check:
             stream.write(render(ordered, Palette(stream)))
         if arguments.format not in ("text", "concise"):
             return ""
-        return summary(list(self.outcomes.values()), arguments.fix, arguments.diff)
+        return summary(list(self.outcomes.values()), arguments.fix, self.task.repair)
 
     def _baseline_to_write(self) -> Baseline | None:
         """Read before the work, so that a mistyped name never overwrites some other file."""

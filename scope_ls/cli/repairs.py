@@ -1,4 +1,4 @@
-"""Showing what the automatic fixes make of a file."""
+"""Showing what the fixes make of a file."""
 
 import io
 import os

@@ -3,11 +3,14 @@
 from collections import Counter
 
 from scope_ls.project.reports import Outcome
-from scope_ls.rules.findings import INFO, SEVERITIES
+from scope_ls.rules.findings import INFO, LIKELY, SAFE, SEVERITIES
 
 
-def summary(outcomes: list[Outcome], fixed: bool, diffed: bool) -> str:
-    """Such as "Checked 12 files: 2 errors, 1 warning (1 fixable with --fix)."."""
+def summary(outcomes: list[Outcome], fixed: bool, taken: int | None) -> str:
+    """Such as "Checked 12 files: 2 errors, 1 warning (1 fixable with --fix).".
+
+    `taken` is the lowest grade of fix that the run applied or showed.
+    """
     reports = [report for outcome in outcomes for report in outcome.get("reports", ())]
     severities = Counter(report["severity"] for report in reports)
     found = [
@@ -16,10 +19,11 @@ def summary(outcomes: list[Outcome], fixed: bool, diffed: bool) -> str:
         if (count := severities[severity])
     ]
     repaired = sum(outcome["repair"]["count"] for outcome in outcomes if "repair" in outcome)
-    fixable = sum(any(fix["automatic"] for fix in report["fixes"]) for report in reports)
+    grades = Counter(fix["grade"] for report in reports for fix in report["fixes"][:1])
     notes = {
         f"{counted(repaired, 'fix', 'es')} {'applied' if fixed else 'to apply'}": repaired,
-        f"{fixable} fixable with --fix": fixable and not (fixed or diffed),
+        f"{grades[SAFE]} fixable with --fix": grades[SAFE] and taken is None,
+        f"{grades[LIKELY]} fixable with --fix --unsafe-fixes": grades[LIKELY] and taken != LIKELY,
     }
     if baselined := sum(outcome.get("baselined", 0) for outcome in outcomes):
         notes[f"{baselined} more in the baseline"] = True

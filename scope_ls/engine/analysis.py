@@ -46,7 +46,15 @@ class Analysis:
         return cls(source, parse_module(source), options)
 
     def findings(self) -> list[Finding]:
-        """In the order of the text. Comments that silence them are not yet applied."""
+        """Of the chosen rules, in the order of the text. No comment has silenced any yet."""
+        rules, severities = self.module.options.rules, self.module.options.severities
+        found = [each for each in self.raw_findings() if rules is None or each.rule in rules]
+        if severities:
+            found = [f._replace(severity=severities.get(f.rule, f.severity)) for f in found]
+        return sorted(found, key=lambda finding: (finding.span, finding.rule, finding.message))
+
+    def raw_findings(self) -> list[Finding]:
+        """With those of default rules that are switched off, since a fix must add none of them."""
         for unit in self._stale:
             if not self._is_thorough and is_plain(unit, self.module):
                 if unit in self._contexts:
@@ -65,8 +73,7 @@ class Analysis:
             self._report(self._contexts[unit], self._leads[unit])
         self._stale.clear()
         self._moved.clear()
-        found = [finding for findings in self._findings.values() for finding in findings]
-        return sorted(found, key=lambda finding: (finding.span, finding.rule, finding.message))
+        return [finding for findings in self._findings.values() for finding in findings]
 
     def _failed(self, part: str, error: Exception) -> None:
         message = f"internal error in {part}: {type(error).__name__}: {error}"
@@ -74,16 +81,15 @@ class Analysis:
             self.failures.append(message)
 
     def _report(self, context: Context, leads: list[Lead]) -> None:
-        unit, severities = context.unit, context.options.severities
+        unit, chosen = context.unit, context.options.rules
         findings: list[Finding] = []
         for lead_type, lead in leads:
             for rule, check in self._checks.get(lead_type, ()):
                 try:
                     findings += check(lead, context)
                 except Exception as error:
-                    self._failed(f"the rule {rule}", error)
-        if severities:
-            findings = [f._replace(severity=severities.get(f.rule, f.severity)) for f in findings]
+                    if chosen is None or rule in chosen:
+                        self._failed(f"the rule {rule}", error)
         if findings:
             self._findings[unit], self._leads[unit] = findings, leads
         elif unit in self._findings:

@@ -2,11 +2,14 @@
 
 from bisect import bisect_left, bisect_right
 from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from scope_ls.engine.analysis import Analysis
 from scope_ls.engine.document_tree import EditedTree, detach
 from scope_ls.semantics.options import Options
 from scope_ls.semantics.unit import Unit
+from scope_ls.syntax.edits import Edit
 from scope_ls.syntax.parsing import parse
 from scope_ls.syntax.source import Change, Source, Span
 
@@ -49,6 +52,18 @@ class Document:
         """Take a whole new text. Only what differs is analysed again."""
         if change := self.source.replace(text):
             self._note(change)
+
+    @contextmanager
+    def trying(self, edits: Sequence[Edit]) -> Iterator[Analysis]:
+        """Make these edits, which are in order and do not overlap, for the time being."""
+        source = self.source
+        restore = source.checkpoint(edits[0].span.line, edits[-1].span.end_line)
+        try:
+            for span, text in reversed(edits):
+                self.edit(span, text.replace("\n", source.newline))
+            yield self.analysis
+        finally:
+            self._note(restore())
 
     @property
     def analysis(self) -> Analysis:

@@ -1,7 +1,5 @@
 """Checking one file."""
 
-from itertools import islice
-
 from scope_ls.project.baseline import Entry
 from scope_ls.project.configuration import Configuration
 from scope_ls.project.interpreters import is_unreadable, missing_message, needs_newer
@@ -17,13 +15,10 @@ from scope_ls.project.task import Task
 from scope_ls.project.visible import (
     baseline_entries,
     beyond_baseline,
+    offered_fixes,
     unsilenced_findings,
-    visible_findings,
 )
-from scope_ls.rules.findings import ERROR, SYNTAX_ERROR
-
-# One fix can uncover another, or stand in its way.
-_MOST_ROUNDS = 10
+from scope_ls.rules.findings import ERROR, SYNTAX_ERROR, Finding, Fix
 
 
 class Checker:
@@ -50,10 +45,14 @@ class Checker:
         except Unparsable as error:
             return self._unparsable(error, path)
         fixes = (fix for report in outcome.get("reports", ()) for fix in report["fixes"])
-        wanted = self._task.repair and any(fix["automatic"] for fix in fixes)
+        grade = self._task.repair
+        if grade is None or not any(fix["grade"] <= grade for fix in fixes):
+            return outcome
         # A few encodings have two spellings for a character, and we may change no other byte.
-        if wanted and text.encode(encoding) == data:
-            after, count = _mended(text, path, self._configuration)
+        if text.encode(encoding) == data:
+            from scope_ls.project.fixing import fixed_text
+
+            after, count = fixed_text(text, path, self._configuration, grade)
             if count:
                 remaining = check_text(after, path, self._configuration).get("reports", [])
                 outcome["repair"] = Repair(
@@ -72,34 +71,6 @@ class Checker:
         return {"reports": [report]}
 
 
-def _mended(text: str, path: str, configuration: Configuration) -> tuple[str, int]:
-    """The text with its automatic fixes applied, and their number."""
-    from scope_ls.project.fixing import apply_edits, compatible_fixes
-
-    count, opened = 0, open_text(text, path, configuration)
-    for _ in range(_MOST_ROUNDS):
-        reporter = Reporter(opened)
-        fixes = compatible_fixes(
-            fix
-            for finding in visible_findings(opened.analysis, configuration.baseline_for(path))
-            for fix in islice((fix for fix in reporter.fixes(finding) if fix.automatic), 1)
-        )
-        if not fixes:
-            break
-        edits = [edit for fix in fixes for edit in fix.edits]
-        after = opened.notebook.apply(edits) if opened.notebook else apply_edits(text, edits)
-        reopened = open_text(after, path, configuration)
-        if _refusals(reopened) > _refusals(opened):
-            break
-        text, count, opened = after, count + len(fixes), reopened
-    return text, count
-
-
-def _refusals(opened: Opened) -> int:
-    """How many things the compiler would refuse."""
-    return sum(finding.raises == "SyntaxError" for finding in opened.analysis.findings())
-
-
 def check_text(text: str, path: str, configuration: Configuration) -> Outcome:
     """What `check` reports for a file with this text. Raises `Problem` or `Unparsable`."""
     opened = open_text(text, path, configuration)
@@ -113,7 +84,8 @@ def check_text(text: str, path: str, configuration: Configuration) -> Outcome:
     findings = beyond_baseline(analysis, unsilenced, configuration.baseline_for(path))
     if findings:
         entries = baseline_entries(analysis, findings)
-        outcome["reports"] = list(map(Reporter(opened).report, findings, entries))
+        fixes = _fixes(opened, findings)
+        outcome["reports"] = list(map(Reporter(opened).report, findings, entries, fixes))
     if len(findings) < len(unsilenced):
         outcome["baselined"] = len(unsilenced) - len(findings)
     resolver = module.options.resolve_star
@@ -123,3 +95,12 @@ def check_text(text: str, path: str, configuration: Configuration) -> Outcome:
         outcome["problems"] = list(analysis.failures)
     analysis.close()
     return outcome
+
+
+def _fixes(opened: Opened, findings: list[Finding]) -> list[list[Fix]]:
+    """A fault in working them out costs only them."""
+    try:
+        return offered_fixes(opened, findings)
+    except Exception as error:
+        opened.analysis.failures.append(internal_error(error))
+        return [[] for _ in findings]

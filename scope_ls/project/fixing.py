@@ -1,43 +1,40 @@
 """Applying fixes: to a text, and then to its file."""
 
 import os
-from bisect import bisect_left, insort
-from collections.abc import Iterable
 
+from scope_ls.engine.document import Document
+from scope_ls.engine.fixes import applicable_together
+from scope_ls.project.configuration import Configuration
+from scope_ls.project.opening import open_text
 from scope_ls.project.problems import Problem
 from scope_ls.project.reading import read_bytes
 from scope_ls.project.reports import Repair
+from scope_ls.project.visible import offered_fixes, visible_findings
 from scope_ls.project.writing import write_atomically
-from scope_ls.rules.findings import Edit, Fix
-from scope_ls.syntax.source import Source
+from scope_ls.syntax.edits import apply_edits
 
 
-def compatible_fixes(fixes: Iterable[Fix]) -> list[Fix]:
-    """Each fix that touches no earlier one. So of two alike, only the first is taken."""
-    chosen: list[Fix] = []
-    edits: list[Edit] = []
-    for fix in fixes:
-        if not any(_touches(edit, edits) for edit in fix.edits):
-            chosen.append(fix)
-            for edit in fix.edits:
-                insort(edits, edit)
-    return chosen
-
-
-def _touches(edit: Edit, chosen: list[Edit]) -> bool:
-    index = bisect_left(chosen, edit)
-    return any(
-        other.span[:2] <= edit.span[2:] and edit.span[:2] <= other.span[2:]
-        for other in chosen[max(index - 1, 0) : index + 1]
-    )
-
-
-def apply_edits(text: str, edits: Iterable[Edit]) -> str:
-    """Apply edits that do not overlap. New lines end as the file's first line does."""
-    source = Source(text)
-    for span, new_text in sorted(edits, key=lambda edit: edit.span)[::-1]:
-        source.edit(span, new_text.replace("\n", source.newline))
-    return source.text
+def fixed_text(text: str, path: str, configuration: Configuration, grade: int) -> tuple[str, int]:
+    """The text with each finding's best fix applied, if it has this grade, and their number."""
+    count, seen = 0, set()
+    # One fix can stand in the way of another.
+    while text not in seen:
+        seen.add(text)
+        opened = open_text(text, path, configuration)
+        findings = visible_findings(opened.analysis, configuration.baseline_for(path))
+        document = Document(opened.analysis.module.source.text, opened.analysis.module.options)
+        best = (
+            (finding, fixes[0])
+            for finding, fixes in zip(
+                findings, offered_fixes(opened, findings, document), strict=True
+            )
+            if fixes and fixes[0].grade <= grade
+        )
+        fixes = applicable_together(document, best)
+        edits = [edit for fix in fixes for edit in fix.edits]
+        text = opened.notebook.apply(edits) if opened.notebook else apply_edits(text, edits)
+        count += len(fixes)
+    return text, count
 
 
 def write_repair(path: str, repair: Repair) -> None:

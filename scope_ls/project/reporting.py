@@ -2,7 +2,7 @@
 
 from scope_ls.project.baseline import Entry
 from scope_ls.project.opening import Opened
-from scope_ls.project.problems import Unparsable, internal_error
+from scope_ls.project.problems import Unparsable
 from scope_ls.project.reports import FixReport, Place, Remark, Report
 from scope_ls.rules.findings import ERROR, SYNTAX_ERROR, Finding, Fix
 from scope_ls.syntax.source import Source, Span
@@ -15,12 +15,11 @@ class Reporter:
 
     def __init__(self, opened: Opened) -> None:
         self._notebook = opened.notebook
-        self._failures = opened.analysis.failures
         self._sources: dict[int | None, Source] = {}
         if self._notebook is None:
             self._sources[None] = opened.analysis.module.source
 
-    def report(self, finding: Finding, entry: Entry) -> Report:
+    def report(self, finding: Finding, entry: Entry, fixes: list[Fix]) -> Report:
         cell = self._locate(finding.span)[0]
         return {
             **self._remark(finding.span, finding.message, cell),
@@ -28,24 +27,14 @@ class Reporter:
             "severity": finding.severity,
             "raises": finding.raises,
             "related": [self._remark(span, message, cell) for span, message in finding.related],
-            "fixes": [self._fix(fix, cell) for fix in self.fixes(finding)],
+            "fixes": [self._fix(fix, cell) for fix in fixes],
             "entry": list(entry),
         }
-
-    def fixes(self, finding: Finding) -> list[Fix]:
-        """Those that can be applied to the file. A fault in making them costs only them."""
-        notebook = self._notebook
-        try:
-            return [fix for fix in finding.mend() if not notebook or notebook.allows(fix.edits)]
-        except Exception as error:
-            if (failure := internal_error(error)) not in self._failures:
-                self._failures.append(failure)
-            return []
 
     def _fix(self, fix: Fix, cell: int | None) -> FixReport:
         return {
             "title": self._reword(fix.title, cell),
-            "automatic": fix.automatic,
+            "grade": fix.grade,
             "edits": [{**_place(*self._locate(span)), "text": text} for span, text in fix.edits],
         }
 

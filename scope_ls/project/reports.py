@@ -26,7 +26,7 @@ class EditReport(Place):
 
 class FixReport(TypedDict):
     title: str
-    automatic: bool
+    grade: int
     edits: list[EditReport]
 
 
@@ -43,7 +43,7 @@ class Report(Remark):
 
 
 class Repair(TypedDict):
-    """A file with its automatic fixes applied."""
+    """A file with its fixes applied."""
 
     before: str
     after: str

@@ -12,8 +12,8 @@ class Task(NamedTuple):
     overrides: dict[str, object]
     base: str
     python: str | None
-    repair: bool = False
-    """Work out the text with the automatic fixes applied."""
+    repair: int | None = None
+    """Work out the text with the fixes applied that have this grade or a better one."""
     stdin_name: str = STDIN
 
     def configuration(self) -> Configuration:

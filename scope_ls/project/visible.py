@@ -1,15 +1,22 @@
 """From an analysis to what the user sees. Every front end goes through here, so they agree."""
 
+from __future__ import annotations
+
 from bisect import bisect_right
 from collections.abc import Sequence
 from operator import attrgetter
+from typing import TYPE_CHECKING
 
 from scope_ls.engine.analysis import Analysis
 from scope_ls.engine.suppressions import apply_suppressions
 from scope_ls.project.baseline import Entry, unrecorded
-from scope_ls.rules.findings import Finding
+from scope_ls.project.opening import Opened
+from scope_ls.rules.findings import SILENCING, Finding, Fix
 from scope_ls.semantics.scope import Scope
 from scope_ls.semantics.unit import Unit
+
+if TYPE_CHECKING:
+    from scope_ls.engine.document import Document
 
 _LONGEST_CODE = 120
 
@@ -25,6 +32,27 @@ def visible_findings(analysis: Analysis, recorded: Sequence[Entry] = ()) -> list
 
 def unsilenced_findings(analysis: Analysis) -> list[Finding]:
     return apply_suppressions(analysis.findings(), analysis.module)
+
+
+def offered_fixes(
+    opened: Opened, findings: Sequence[Finding], document: Document | None = None
+) -> list[list[Fix]]:
+    """Each finding's fixes that the file allows and that pass their trial, best first.
+
+    The trial is quickest on the `document` of the analysis, whose findings' `mend` is then stale.
+    """
+    analysis, notebook = opened
+    proposed = [
+        [fix for fix in finding.mend() if not notebook or notebook.allows(fix.edits)]
+        for finding in findings
+    ]
+    if all(fix.grade == SILENCING for fixes in proposed for fix in fixes):
+        return proposed
+    from scope_ls.engine.document import Document
+    from scope_ls.engine.fixes import tried_fixes
+
+    document = document or Document(analysis.module.source.text, analysis.module.options)
+    return tried_fixes(document, list(zip(findings, proposed, strict=True)))
 
 
 def beyond_baseline(

@@ -42,9 +42,9 @@ def default_rules() -> frozenset[str]:
 
 @cache
 def checks_by_lead(names: frozenset[str] | None) -> dict[type, list[tuple[str, Check]]]:
-    """The checks of the named rules, each with its rule's name, by the type of lead they follow."""
+    """The checks of the default rules and the named ones, by the type of lead that they follow."""
     table: dict[type, list[tuple[str, Check]]] = {}
-    for name in sorted(default_rules() if names is None else names):
+    for name in sorted(default_rules().union(names or ())):
         for lead_type, check in all_rules()[name].checks:
             table.setdefault(lead_type, []).append((name, check))
     return table

@@ -3,10 +3,17 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from scope_ls.syntax.edits import Edit
 from scope_ls.syntax.source import Span
 
 ERROR, WARNING, INFO = SEVERITIES = ("error", "warning", "info")
 SYNTAX_ERROR = "syntax-error"
+
+# Grades of fix, best first.
+SAFE = 0  # changes no run that works today, and needs no guess at what was meant
+LIKELY = 1  # very likely the one meant
+POSSIBLE = 2
+SILENCING = 3  # adds a comment, and leaves the fault
 
 
 class Related(NamedTuple):
@@ -14,17 +21,20 @@ class Related(NamedTuple):
     message: str
 
 
-class Edit(NamedTuple):
-    span: Span
-    text: str
-    """Its lines end in a bare newline, whatever the file's do."""
-
-
 class Fix(NamedTuple):
     title: str
     edits: tuple[Edit, ...]
-    automatic: bool = False
-    """The code fails today and this is its one clear repair, so `--fix` may apply it."""
+    grade: int = POSSIBLE
+    redirects: tuple[str, ...] = ()
+    """The (mangled) names that it means to point at other variables, in the functions it edits."""
+
+    @property
+    def automatic(self) -> bool:
+        return self.grade == SAFE
+
+    @property
+    def is_preferred(self) -> bool:
+        return self.grade <= LIKELY
 
 
 class Finding(NamedTuple):
@@ -35,4 +45,12 @@ class Finding(NamedTuple):
     message: str
     related: tuple[Related, ...] = ()
     mend: Callable[[], Iterable[Fix]] = tuple
-    """Works out the fixes, best first. Most findings are never asked."""
+    """Proposes fixes, best first. They are untried: users get them through `engine/fixes.py`."""
+
+
+def likely_if(condition: object) -> int:
+    return LIKELY if condition else POSSIBLE
+
+
+def safe_if(condition: object) -> int:
+    return SAFE if condition else LIKELY

@@ -56,7 +56,8 @@ NONLOCAL = 1 << 18
 TYPING_ONLY = 1 << 19  # in `Scope.bound`, replaces the role under `if TYPE_CHECKING`
 
 GIVES_VALUE = ~(AUGMENT | BARE_ANNOTATION | DELETE | GLOBAL | NONLOCAL | TYPING_ONLY)
-VARIABLE = ASSIGN | AUGMENT | ANNOTATED_ASSIGN | BARE_ANNOTATION | WALRUS | PARAMETER
+ANNOTATES = ANNOTATED_ASSIGN | BARE_ANNOTATION
+VARIABLE = ASSIGN | AUGMENT | ANNOTATES | WALRUS | PARAMETER
 
 Binding = tuple[str, int, Any]
 """The mangled name, the role, and the node: a `Name`, `arg`, `alias`, definition, handler..."""

@@ -2,6 +2,8 @@
 
 from lsprotocol import types
 
+from scope_ls.project.opening import Opened
+from scope_ls.project.visible import offered_fixes
 from scope_ls.rules.findings import ERROR, INFO, WARNING, Finding
 from scope_ls.server.files import Buffer, OpenFile
 from scope_ls.server.transport import Json
@@ -61,15 +63,14 @@ def quick_fixes(file: OpenFile, findings: list[Finding], selection: Span) -> lis
         if finding.span[:2] <= selection[2:] and selection[:2] <= finding.span[2:]
     ]
     actions: dict[tuple[str, object], Json] = {}
-    for finding in touched or on_lines:
+    chosen = touched or on_lines
+    offered = offered_fixes(Opened(file.document.analysis, file.notebook), chosen, file.document)
+    for finding, fixes in zip(chosen, offered, strict=True):
         buffer, diagnostic = _diagnostic(file, finding)
-        fixes = list(finding.mend())
         for fix in fixes:
-            if edit := file.workspace_edit(fix.edits):
-                title = buffer.reword(fix.title)
-                action: Json = {"title": title, "kind": QUICK_FIX, "diagnostics": [], "edit": edit}
-                action = actions.setdefault((title, fix.edits), action)
-                action["diagnostics"].append(diagnostic)
-                # The last one only silences the finding.
-                action["isPreferred"] = fix is fixes[0] and fix is not fixes[-1]
+            title, edit = buffer.reword(fix.title), file.workspace_edit(fix.edits)
+            action: Json = {"title": title, "kind": QUICK_FIX, "diagnostics": [], "edit": edit}
+            action = actions.setdefault((title, fix.edits), action)
+            action["diagnostics"].append(diagnostic)
+            action["isPreferred"] = fix.is_preferred or action.get("isPreferred", False)
     return list(actions.values())

@@ -9,10 +9,10 @@ from scope_ls.ide.tokens import Tokens
 from scope_ls.project.baseline import Entry
 from scope_ls.project.notebooks import Notebook
 from scope_ls.project.reading import SIZE_LIMIT
-from scope_ls.rules.findings import Edit
 from scope_ls.semantics.options import Options
 from scope_ls.server.transport import Json
 from scope_ls.syntax.code_units import from_units, to_units
+from scope_ls.syntax.edits import Edit
 from scope_ls.syntax.source import Source, Span, utf8
 
 _WIDEST_CHARACTER = 4

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Callable
 from itertools import chain
 from typing import NamedTuple
 
@@ -139,6 +140,20 @@ class Source:
         count, lines = len(self.lines), split_lines(text)
         self._text, self._ends = text, []
         return self._set_lines(1, count, lines) if lines != self.lines else None
+
+    def checkpoint(self, first: int, last: int) -> Callable[[], Change]:
+        """A way to put these lines back as they are, ends included, after edits within them."""
+        # An edit can join a bare CR with the LF of the next line.
+        first, last = max(first - 1, 1), min(last + 1, len(self.lines))
+        lines, ends = self.lines[first - 1 : last], self._line_ends()[first - 1 : last]
+        below = len(self.lines) - last
+
+        def restore() -> Change:
+            last = len(self.lines) - below
+            self._ends[first - 1 : last], self._text = ends, None
+            return self._set_lines(first, last, lines)
+
+        return restore
 
     def _line_ends(self) -> list[str]:
         if not self._ends:

@@ -6,6 +6,7 @@ import pytest
 
 from scope_ls.engine.analysis import Analysis
 from scope_ls.engine.document import Document
+from scope_ls.rules.findings import SAFE
 from scope_ls.semantics.collect import _unknown
 from scope_ls.semantics.collect.walker import VISITS
 from scope_ls.semantics.options import Options
@@ -23,7 +24,8 @@ def test_nonlocal_for_a_module_variable():
         "no binding for nonlocal 'total' found",
     )
     assert finding.related == (((1, 0, 1, 5), "'total' is a module variable"),)
-    assert next(iter(finding.mend())) == ("Use 'global total'", (((3, 4, 3, 12), "global"),), True)
+    title, edits, grade, _ = next(iter(finding.mend()))
+    assert (title, edits, grade) == ("Use 'global total'", (((3, 4, 3, 12), "global"),), SAFE)
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,11 @@ import textwrap
 import pytest
 
 from scope_ls.engine.analysis import Analysis
-from scope_ls.project.fixing import apply_edits
+from scope_ls.rules.findings import LIKELY, POSSIBLE, SAFE
 from scope_ls.semantics.options import Options
+from scope_ls.syntax.edits import apply_edits
 from tests.document.snapshots import names
+from tests.support.fixes import offers
 
 
 def findings_of(text):
@@ -20,8 +22,8 @@ def findings_of(text):
 def run_mended(text, rule):
     """Apply the first finding's fix until none is left, and give what the program logs."""
     text = textwrap.dedent(text)
-    while findings := [finding for finding in findings_of(text) if finding.rule == rule]:
-        text = apply_edits(text, next(iter(findings[0].mend())).edits)
+    while offered := [fixes for finding, fixes in offers(text) if finding.rule == rule]:
+        text = apply_edits(text, offered[0][0].edits)
     logged = []
     exec(text, {"log": logged.append})
     return logged
@@ -164,6 +166,43 @@ def f(ready):
 )
 def test_the_fix_for_an_arrow_means_the_same(text, logged):
     assert run_mended(text, "arrow-function") == logged
+
+
+@pytest.mark.parametrize(
+    ("code", "grade", "fixed"),
+    [
+        ("if (a => 18): pass", LIKELY, "if (a >= 18): pass"),
+        ("if a => 18: pass", LIKELY, "if a >= 18: pass"),
+        ("while a.real => 1 and b => 2: a -= 1", LIKELY, "while a.real >= 1 and b >= 2: a -= 1"),
+        ("assert not (a => a * b)", LIKELY, "assert not (a >= a * b)"),
+        ("return a => b", LIKELY, "return a >= b"),
+        ("return all(x => 0 for x in a)", LIKELY, "return all(x >= 0 for x in a)"),
+        ("return (a, b) => (3, 8)", LIKELY, "return (a, b) >= (3, 8)"),
+        ("return a => a * 2", POSSIBLE, "return a >= a * 2"),
+        ("return {a => b}", POSSIBLE, "return {a >= b}"),
+        ("return map(x => x * 2, a)", LIKELY, "return map(lambda x: x * 2, a)"),
+        ("return a(event => 1)", POSSIBLE, "return a(lambda event: 1)"),
+        ("return (x, y) => max(x, y)", SAFE, "return lambda x, y: max(x, y)"),
+        ("return (a, b) => a + b", SAFE, "return lambda a, b: a + b"),
+        ("return (a=1) => 2", SAFE, "return lambda a=1: 2"),
+        ("return () => a", SAFE, "return lambda: a"),
+    ],
+)
+def test_only_an_arrow_that_cannot_be_a_comparison_is_safe_to_rewrite(code, grade, fixed):
+    text = f"def f(a, b):\n    {code}\n"
+    ((finding, (fix, *_)),) = offers(text)
+    assert (fix.grade, apply_edits(text, fix.edits)) == (grade, text.replace(code, fixed))
+    if finding.rule == "arrow-function":
+        assert ("did you mean '>='?" in finding.message) == (">=" in fixed)
+
+
+@pytest.mark.parametrize(
+    ("around", "levels", "grade"),
+    [("def f():", 2, SAFE), ("def f():", 0, LIKELY), ("class A:", 2, LIKELY)],
+)
+def test_the_flag_is_safe_only_where_the_meaning_is_plain(around, levels, grade):
+    ((_, (fix,)),) = offers(f"{around}\n for a in 'a':\n  for b in 'b':\n   break {levels}\n")
+    assert fix.grade == grade
 
 
 def test_an_arrow_has_a_scope_with_captures():

@@ -1,105 +1,169 @@
 """Each fix is applied, and the mended program is checked again and run."""
 
+import re
+
 import pytest
 
-from scope_ls.engine.analysis import Analysis
-from scope_ls.semantics.options import Options
-from scope_ls.syntax.source import Source
+from scope_ls.rules.findings import LIKELY, POSSIBLE, SAFE
+from scope_ls.syntax.edits import apply_edits
 from tests.flow.running import run
+from tests.support.fixes import offers
 
 LOOP = "out = []\nfor n in (1, 2):\n    {}\n    out.append(get)\nassert out[0]({}) == 1\n"
+TOTAL = (
+    "total = 300\ndef f(xs):\n for x in xs:\n  total += x\n return total\n"
+    "assert f([1, 2]) == f([1, 2]) == 3\n"
+)
 
-# The program, the title of its best fix, whether `--fix` may apply it, and text of the result.
+# The program, the title of its best fix, that fix's grade, and text of the result.
 FIXES = [
     (
         'n = 0\ndef f():\n    """Doc."""\n    # why\n    n += 1\nf()\nassert n == 1\n',
         "Add 'global n'",
-        True,
+        LIKELY,
         '    """Doc."""\n    global n\n    # why\n',
     ),
-    ("n = 0\ndef f(): n += 1\nf()\nassert n == 1\n", "Add 'global n'", True, ": global n; n += 1"),
+    (
+        "n = 0\ndef f(): n += 1\nf()\nassert n == 1\n",
+        "Add 'global n'",
+        LIKELY,
+        ": global n; n += 1",
+    ),
     (
         "def f():\n\tn = 0\n\tdef g():\n\t\tn += 1\n\tg()\n\treturn n\nassert f() == 1\n",
         "Add 'nonlocal n'",
-        True,
+        LIKELY,
         "\t\tnonlocal n\n\t\tn += 1",
     ),
     (
         "n = 0\ndef f():\n    print(n)\n    n = 5\nf()\nassert n == 5\n",
         "Add 'global n'",
-        False,
+        LIKELY,
         "    global n\n",
     ),
-    ("n = 0\ndef f():\n    n = 5\nf()\nassert n == 5\n", "Add 'global n'", False, "global n"),
+    ("n = 0\ndef f():\n    n = 5\nf()\nassert n == 5\n", "Add 'global n'", LIKELY, "global n"),
     (
         "import os\ndef f():\n    os.sep\n    import os  # again\nf()\n",
         "Remove the repeated import of 'os'",
-        True,
+        SAFE,
         "    os.sep\n    # again\n",
     ),
     (
         "from os import sep\ndef f():\n    sep\n    from os import name, sep\n    name\nf()\n",
         "Remove the repeated import of 'sep'",
-        True,
+        SAFE,
         "from os import name\n",
     ),
     (
         "import os\ndef f():\n    os.sep\n    import os, sys\n    sys\nf()\n",
         "Remove the repeated import of 'os'",
-        True,
+        SAFE,
         "    import sys\n",
+    ),
+    (TOTAL, "Initialise it here: 'total = 0'", LIKELY, " total = 0\n for x"),
+    (
+        "def f(xs):\n 'Doc'\n for x in xs:\n  s += f'{x}'\n return s\nassert f([1, 2]) == '12'\n",
+        "Initialise it here: 's = \"\"'",
+        LIKELY,
+        " 'Doc'\n s = \"\"\n for x",
+    ),
+    (
+        "def f(count):\n def g():\n  count: int = count + 1\n  return count\n return g\n"
+        "g = f(0)\nassert (g(), g()) == (1, 2)\n",
+        "Drop the annotation and add 'nonlocal count'",
+        LIKELY,
+        "  nonlocal count\n  count = count + 1\n",
+    ),
+    (
+        "def size(a): return len(a)\ndef f(a, b):\n size = size(a)\n first = size\n"
+        " size = size(b)\n return first, size\nassert f('a', 'bb') == (1, 2)\n",
+        "Rename the local to 'size_value'",
+        LIKELY,
+        " size_value = size(b)\n",
+    ),
+    (
+        "import json\ndef f(a):\n json = json.loads(a)\n json = json.loads(json)\n return json\n"
+        "assert f('\"1\"') == 1\n",
+        "Rename the local to 'json_value'",
+        LIKELY,
+        " json_value = json.loads(json_value)\n",
+    ),
+    *(
+        (
+            f"{copy}\ndef f():\n os.sep\n import os, sys\n sys\nf()\n",
+            "Move the import of 'os' above its first use",
+            LIKELY,
+            " import os\n os.sep\n import sys\n",
+        )
+        for copy in (
+            "",
+            "import sys\nif sys.platform == 'none':\n import os",
+            "try:\n import missing, os\nexcept ImportError:\n pass",
+            "if __name__ != '__main__':\n import os",
+        )
+    ),
+    (
+        "from os import sep\ndef f(c):\n if c: sep\n from os import sep\nf(1)\n",
+        "Remove the repeated import of 'sep'",
+        LIKELY,
+        " if c: sep\nf(1)",
     ),
     (
         "import xml\ndef f():\n    xml\n    import xml.dom\n    xml.dom\nf()\n",
         "Add 'global xml'",
-        False,
+        LIKELY,
         "import xml.dom",
     ),
     (
         "def f():\n    sum = sum([1, 2])\n    return sum\nassert f() == 3\n",
         "Rename the local to 'sum_value'",
-        False,
+        LIKELY,
         "sum_value = sum([1, 2])\n    return sum_value",
     ),
     (
         "_ = str\ndef f():\n    _('a')\n    b, _ = 1, 2\n    return _(b)\nassert f() == '1'\n",
         "Rename the local to '_unused'",
-        False,
+        LIKELY,
         "b, _unused = 1, 2\n    return _(b)",
     ),
     *(
         (
             f"def f():\n n = 0\n def g():\n  global n\n  {update}\n g()\n assert n\nf()\n",
             "Use 'nonlocal n'",
-            True,
+            LIKELY,
             "  nonlocal n\n",
         )
         for update in ("n += 1", "n = n + 1")
     ),
-    ("def f(radius):\n    return raduis\nf(1)\n", "Change to 'radius'", False, "return radius"),
-    ("pritn('é')\n", "Change to 'print'", False, "print('é')"),
-    ("__all__ = ['prase']\nparse = 1\n", "Change to 'parse'", False, "['parse']"),
+    (
+        "def f(radius):\n    return raduis\nf(1)\n",
+        "Did you mean 'radius'?",
+        LIKELY,
+        "return radius",
+    ),
+    ("pritn('é')\n", "Did you mean 'print'?", LIKELY, "print('é')"),
+    ("__all__ = ['prase']\nparse = 1\n", "Did you mean 'parse'?", LIKELY, "['parse']"),
     (
         "def load():\n    q = 1\ndef show():\n    return q\nload()\nshow()\n",
         "Add 'global q' to load()",
-        False,
+        POSSIBLE,
         "    global q\n    q = 1",
     ),
     (
         "class A:\n    n = 1\n    def f(self):\n        return n\nA().f()\n",
         "Use 'self.n'",
-        False,
+        LIKELY,
         "return self.n",
     ),
     (
         "def f(out):\n    try:\n        1 / 0\n    except Exception as e:\n"
         "        out.append(lambda: e)\n    return out[0]()\nf([])\n",
         "Bind 'e' as a default",
-        False,
+        LIKELY,
         "lambda e=e: e",
     ),
     *(
-        (LOOP.format(closure, arguments), "Bind 'n' as a default", False, result)
+        (LOOP.format(closure, arguments), "Bind 'n' as a default", LIKELY, result)
         for closure, arguments, result in [
             ("get = lambda: n", "", "lambda n=n: n"),
             ("get = lambda é, b=(lambda: 0): n", "0", "lambda é, b=(lambda: 0), n=n: n"),
@@ -114,13 +178,96 @@ FIXES = [
 ]
 
 
-@pytest.mark.parametrize(("program", "title", "automatic", "result"), FIXES)
-def test_the_best_fix_mends_the_program(program, title, automatic, result, tmp_path):
-    fix = next(iter(Analysis.of(program, Options()).findings()[0].mend()))
-    assert (fix.title, fix.automatic) == (title, automatic)
-    source = Source(program)
-    for edit in sorted(fix.edits, reverse=True):
-        source.edit(*edit)
-    assert result in source.text
-    assert Analysis.of(source.text, Options()).findings() == []
-    assert run(source.text, tmp_path) is None
+@pytest.mark.parametrize(("program", "title", "grade", "result"), FIXES)
+def test_the_best_fix_mends_the_program(program, title, grade, result, tmp_path):
+    for _, (fix, *_) in offers(program):
+        assert (fix.title, fix.grade) == (title, grade)
+    fixed = apply_edits(program, fix.edits)
+    assert result in fixed
+    assert offers(fixed) == []
+    assert run(fixed, tmp_path) is None
+
+
+def titles(program):
+    """Of the first finding's fixes. A star marks the preferred one."""
+    return ["*" * fix.is_preferred + fix.title for fix in offers(program)[0][1]]
+
+
+@pytest.mark.parametrize(
+    ("program", "expected"),
+    [
+        ("n = 0\ndef f():\n n += 1", ["*Add 'global n'", "Initialise it here: 'n = 0'"]),
+        (TOTAL, ["*Initialise it here: 'total = 0'", "Add 'global total'"]),
+        (
+            "s = 'a'\ndef f():\n s = s.strip()\n return s",
+            ["Add 'global s'", "Initialise it here: 's = \"\"'", "Rename the local to 's_value'"],
+        ),
+        (
+            "from datetime import date\ndef f():\n date = date.today()\n return date.min",
+            ["Rename the local to 'date_value'", "Add 'global date'"],
+        ),
+        (
+            "def f(sep):\n len = len(sep)\n return '%(len)s' % locals()",
+            ["Rename the local to 'len_value'"],
+        ),
+        (
+            "from a import x\nfrom b import x\ndef f():\n x()\n from a import x",
+            ["Move the import of 'x' above its first use"],
+        ),
+        ("def f():\n nonlocal sum\n sum = 1\nprint(sum([]))", ["Remove 'nonlocal sum'"]),
+        ("import time\ndef f():\n nonlocal time\n time += 1", []),
+    ],
+)
+def test_the_choice_of_fixes(program, expected):
+    assert titles(program) == expected
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("def get():\n   nonlocal n\n   return n\n  out.append(get)", []),
+        ("out.append(lambda: v)\n  v = n", []),
+        ("v = register(out.append(lambda: v))", []),
+        ("class A:\n   n = 9\n   def get(self): return n\n  out.append(A)", []),
+        ("out.append(lambda: w)\n  w = n", ["Bind 'w' as a default"]),
+        ("w = out.append(lambda: w)", ["Bind 'w' as a default"]),
+        ("get = lambda: w\n  w += 1\n  out.append(get)", ["Bind 'w' as a default"]),
+        (
+            "def bump():\n   nonlocal w\n   w += 1\n  w = n\n  out.append(lambda: w)\n  bump()",
+            ["Bind 'w' as a default"],
+        ),
+        ("out.append(lambda: w)\n  w += 1", ["*Bind 'w' as a default"]),
+        (
+            "if n:\n   v = 1\n   out.append(lambda: v)\n  else:\n   v = 2",
+            ["*Bind 'v' as a default"],
+        ),
+    ],
+)
+def test_a_default_is_preferred_only_if_it_gets_the_value_that_is_meant(body, expected):
+    assert titles(f"def f(out, register):\n w = 0\n for n in 1, 2:\n  {body}") == expected
+
+
+@pytest.mark.parametrize(
+    ("written", "bound", "expected"),
+    [
+        *((name, "_", []) for name in ("score", "file", "nope", "text", "item", "val", "x")),
+        ("x_min", "y_min", []),
+        ("row1", "row2", []),
+        ("decoding", "encoding", []),
+        ("lenght", "length", ["*length"]),
+        ("totl", "total", ["*total"]),
+        ("get_nmae", "get_name", ["*get_name"]),
+        ("seperator", "separator", ["*separator"]),
+        ("ValueEror", "_", ["*ValueError"]),
+        ("true", "_", ["*True"]),
+        ("_name_", "_", ["__name__"]),
+        ("item", "items", ["items"]),
+        ("config", "Config", ["Config"]),
+        ("enviornmnet", "environment", ["environment"]),
+        ("strng", "string = strong", ["string", "strong"]),
+        ("socket", "soket", ["soket"]),
+    ],
+)
+def test_only_close_spellings_are_suggested(written, bound, expected):
+    questions = [re.sub(r"\w+", r"Did you mean '\g<0>'?", each) for each in expected]
+    assert titles(f"{bound} = 0\nprint({written})") == questions

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from scope_ls.project.notebooks import Notebook, NotebookError
-from scope_ls.rules.findings import Edit
+from scope_ls.syntax.edits import Edit
 from scope_ls.syntax.source import Span, split_lines
 
 

@@ -5,9 +5,6 @@ import subprocess
 import pytest
 
 from scope_ls.project.checking import Checker
-from scope_ls.project.fixing import apply_edits, compatible_fixes
-from scope_ls.rules.findings import Edit, Fix
-from scope_ls.syntax.source import Span
 from tests.support.tools import ROOT
 from tests.support.workdir import COMMAND, FIXABLE, FIXED, notebook
 
@@ -26,7 +23,7 @@ SAVINGS = [
 @pytest.mark.parametrize("save", SAVINGS)
 def test_fix_keeps_the_way_that_the_file_was_saved(project, save):
     project.write({"a.py": save(LOCAL_BY_ACCIDENT)})
-    status, out, err = project.run("check", "--fix")
+    status, out, err = project.run("check", "--fix", "--unsafe-fixes")
     assert (status, out, err) == (0, "", "Checked 1 file: no findings (1 fix applied).\n")
     mended = LOCAL_BY_ACCIDENT.replace("():\n", "():\n    global n\n")
     assert (project.path / "a.py").read_bytes() == save(mended)
@@ -36,20 +33,54 @@ def test_fix_keeps_the_way_that_the_file_was_saved(project, save):
 def test_the_diff_is_what_fix_does(project, save):
     original = save(FIXABLE + LOCAL_BY_ACCIDENT)
     project.write({"a b.py": original, "twin.py": original})
-    diff = subprocess.run([*COMMAND, "check", "--diff", "a b.py"], capture_output=True)
+    diff = subprocess.run(
+        [*COMMAND, "check", "--diff", "--unsafe-fixes", "a b.py"], capture_output=True
+    )
     assert diff.returncode == 1
     assert (project.path / "a b.py").read_bytes() == original
     subprocess.run(["git", "apply"], input=diff.stdout, check=True, capture_output=True)
-    project.run("check", "--fix", "twin.py")
+    project.run("check", "--fix", "--unsafe-fixes", "twin.py")
+    assert (project.path / "twin.py").read_bytes().count(b"global") == 2
     assert (project.path / "a b.py").read_bytes() == (project.path / "twin.py").read_bytes()
 
 
 def test_a_guess_is_not_applied_and_what_is_left_is_reported_where_it_now_is(project):
-    project.write({"a.py": f"{LOCAL_BY_ACCIDENT}\nlength = 1\nprint(lenght)\n"})
-    project.run("check")
+    rest = "length = 1\nprint(lenght)\n"
+    project.write({"a.py": "nonlocal length\n" + rest})
+    err = project.run("check", "--unsafe-fixes").err
+    assert "(1 fixable with --fix, 1 fixable with --fix --unsafe-fixes)" in err
     (finding,) = project.findings("--fix")
-    assert (finding["rule"], finding["line"]) == ("undefined-name", 8)
-    assert project.read("a.py").splitlines()[7] == "print(lenght)"
+    assert (finding["rule"], finding["line"]) == ("undefined-name", 2)
+    assert project.read("a.py") == rest
+    assert project.findings("--fix", "--unsafe-fixes") == []
+    assert project.read("a.py") == rest.replace("lenght", "length")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "def f(age):\n    if (age => 18):\n        return 1\n",
+        "def f(balance, price):\n    return balance => price\n",
+        "def f(xs):\n    return all(x => 0 for x in xs)\n",
+        "total = 300\ndef f(xs):\n    for x in xs:\n        total += x\n    return total\n",
+        "import time\ndef f():\n    nonlocal time\n    time = 3\n    return time\n",
+        "if __name__ == '__main__':\n    import os\ndef f():\n    os.sep\n    import os\n",
+        "deff f():\n    nonlocal n\n",
+        LOCAL_BY_ACCIDENT,
+    ],
+)
+def test_what_needs_a_guess_is_left_and_still_fails_the_check(project, text):
+    project.write({"a.py": text})
+    assert project.run("check", "--fix").status == 1
+    assert project.read("a.py") == text
+
+
+def test_a_fix_is_tried_against_rules_that_are_switched_off(project):
+    text = "def f(out):\n for n in 1, 2:\n  def g():\n   nonlocal n\n   return n\n  out.append(g)\n"
+    project.write({"a.py": text})
+    (finding,) = project.findings("--select", "late-binding", "--fix", "--unsafe-fixes")
+    assert [fix["title"] for fix in finding["fixes"]] == ["Silence late-binding on this line"]
+    assert project.read("a.py") == text
 
 
 def test_permissions_and_links_stay(project):
@@ -126,18 +157,19 @@ def test_standard_input_comes_out_mended(project, text):
 def test_each_case_still_compiles_and_a_second_run_changes_nothing(project):
     cases = {path.name: path.read_text("utf-8") for path in (ROOT / "tests/cases").glob("*.py")}
     project.write(cases)
-    project.run("check", "--fix")
+    project.run("check", "--fix", "--unsafe-fixes")
     changed = [name for name in cases if project.read(name) != cases[name]]
     assert changed
     for name in changed:
-        assert name.startswith("bug_")
         compile(project.read(name), name, "exec")
-    assert project.run("check", "--diff").out == ""
+    assert project.run("check", "--diff", "--unsafe-fixes").out == ""
 
 
-def test_fixes_that_touch_wait_for_another_round():
-    def fix(start, end, text):
-        return Fix(text, (Edit(Span(1, start, 1, end), text),))
-
-    fixes = compatible_fixes([fix(4, 6, "X"), fix(0, 0, "Y"), fix(0, 0, "Y"), fix(2, 5, "Z")])
-    assert apply_edits("abcdefg", [edit for fix in fixes for edit in fix.edits]) == "YabcdXg"
+def test_fixes_that_touch_wait_for_another_round(project):
+    names = [f"v{letter}" for letter in "abcdefghijklmnop"]
+    loop = f"for {', '.join(names)} in range(16), range(1, 17):\n"
+    project.write({"a.py": f"kept = []\n{loop}    kept.append(lambda: {' + '.join(names)})\n"})
+    assert "(16 fixes applied)" in project.run("check", "--fix", "--unsafe-fixes").err
+    namespace = {}
+    exec(project.read("a.py"), namespace)
+    assert [get() for get in namespace["kept"]] == [120, 136]

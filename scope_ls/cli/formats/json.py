@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from scope_ls.cli.formats import Reports
 from scope_ls.cli.terminal import Palette
 from scope_ls.project.reports import Report
+from scope_ls.rules.findings import SAFE
 
 _PLACE = ("cell", "line", "column", "end_line", "end_column")
 
@@ -27,7 +28,7 @@ def _finding(path: str, report: Report) -> dict[str, object]:
             for remark in report["related"]
         ],
         "fixes": [
-            {"title": fix["title"], "automatic": fix["automatic"], "edits": fix["edits"]}
+            {"title": fix["title"], "automatic": fix["grade"] == SAFE, "edits": fix["edits"]}
             for fix in report["fixes"]
         ],
     }

@@ -4,6 +4,9 @@ from scope_ls.cli.formats import Reports
 from scope_ls.cli.formats.concise import headline
 from scope_ls.cli.terminal import Palette, printable
 from scope_ls.project.reports import Remark, Report
+from scope_ls.rules.findings import LIKELY, SAFE, SILENCING
+
+_LABELS = {SAFE: "fix (--fix applies it)", LIKELY: "help (--unsafe-fixes applies it)"}
 
 
 def render(reports: Reports, palette: Palette) -> str:
@@ -26,8 +29,8 @@ def _lines(path: str, report: Report, palette: Palette) -> list[str]:
             lines.append(previous := source)
         lines.append(f"{gutter()} {_underline(remark, report, palette)}")
     # Any finding can be silenced, so to say that each time is noise.
-    for fix in [fix for fix in report["fixes"] if not fix["title"].startswith("Silence ")][:1]:
-        label = "fix (--fix applies it)" if fix["automatic"] else "fix"
+    for fix in [fix for fix in report["fixes"] if fix["grade"] != SILENCING][:1]:
+        label = _LABELS.get(fix["grade"], "help")
         lines.append(f"{gutter(bar='=')} {label}: {printable(fix['title'])}")
     return [*lines, ""]
 

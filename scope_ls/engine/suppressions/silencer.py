@@ -18,8 +18,9 @@ from scope_ls.engine.suppressions.directives import (
 )
 from scope_ls.rules import all_rules, default_rules
 from scope_ls.rules.advice import unused_suppression
-from scope_ls.rules.findings import SYNTAX_ERROR, Edit, Finding, Fix
+from scope_ls.rules.findings import SILENCING, SYNTAX_ERROR, Finding, Fix
 from scope_ls.semantics.module import Module
+from scope_ls.syntax.edits import Edit
 from scope_ls.syntax.source import Span
 
 _MAY_REACH_FAR = re.compile(r"#[^#\n]*?(?:pylint|pyright|flake8|ruff)[ \t]*:", re.IGNORECASE)
@@ -164,7 +165,8 @@ class Silencer:
     def _fixes(self, finding: Finding) -> Iterator[Fix]:
         yield from finding.mend()
         if finding.rule != SYNTAX_ERROR:
-            yield Fix(f"Silence {finding.rule} on this line", (self._silencing_edit(finding),))
+            edits = (self._silencing_edit(finding),)
+            yield Fix(f"Silence {finding.rule} on this line", edits, SILENCING)
 
     def _silencing_edit(self, finding: Finding) -> Edit:
         line = self._comments.home(finding.span.line)

@@ -14,7 +14,7 @@ from scope_ls.ide.rename.refusal import Obstacle, RenameRefused
 from scope_ls.ide.rename.sharing import Neighbours, is_shared
 from scope_ls.ide.rename.spelling import spelling_edits
 from scope_ls.ide.variables import Variable, variables_of
-from scope_ls.rules.findings import Edit
+from scope_ls.syntax.edits import Edit
 from scope_ls.syntax.source import Span
 
 __all__ = ["Neighbours", "RenameRefused", "prepare_rename", "rename"]

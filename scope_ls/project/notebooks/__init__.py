@@ -10,7 +10,7 @@ from scope_ls.project.notebooks.ipynb import NotebookError, read_cells, with_sou
 from scope_ls.project.notebooks.magics import STAR_IMPORT
 from scope_ls.project.problems import Problem
 from scope_ls.project.reading import SIZE_LIMIT
-from scope_ls.rules.findings import Edit
+from scope_ls.syntax.edits import Edit, apply_edits
 from scope_ls.syntax.source import Source, Span, split_lines, utf8
 
 __all__ = ["Notebook", "NotebookError"]
@@ -139,8 +139,6 @@ class Notebook:
 
     def apply(self, edits: Iterable[Edit]) -> str:
         """The file's text after edits of `text`, which must be allowed and must not overlap."""
-        from scope_ls.project.fixing import apply_edits
-
         by_cell: dict[int | None, list[Edit]] = {}
         for edit in edits:
             cell, span = self.place(edit.span)

@@ -23,11 +23,13 @@ def go_dark():
 """
 
 from collections.abc import Iterator
+from functools import partial
 
 from scope_ls.rules.base import Rule
-from scope_ls.rules.findings import INFO, Finding, Related
-from scope_ls.rules.mending.hiding import add_declaration
+from scope_ls.rules.findings import INFO, Finding, Fix, Related, likely_if
+from scope_ls.rules.mending.declarations import add_declaration
 from scope_ls.rules.runtime._unbound import describe_hidden, hidden_by
+from scope_ls.semantics import scope as s
 from scope_ls.semantics.occurrences import Occurrence
 from scope_ls.semantics.questions import Context
 from scope_ls.semantics.verdicts import ShadowingLocal
@@ -37,7 +39,7 @@ RULE = Rule(__name__, __doc__, INFO, None)
 
 @RULE.on(ShadowingLocal)
 def check(verdict: ShadowingLocal, context: Context) -> Iterator[Finding]:
-    name, _, node, scope = binding = verdict.binding
+    name, _, _, scope = binding = verdict.binding
     hidden = context.ask(hidden_by, scope, name)
     if isinstance(hidden, Occurrence):
         outer = describe_hidden(hidden, name)
@@ -45,5 +47,12 @@ def check(verdict: ShadowingLocal, context: Context) -> Iterator[Finding]:
             binding.span,
             f"this sets a local '{name}' that is never read, not {outer}",
             [Related(hidden.span, f"this '{name}' keeps its value")],
-            lambda: filter(None, [add_declaration(scope, node.id)]),
+            partial(_mend, binding, hidden),
         )
+
+
+def _mend(binding: Occurrence, hidden: Occurrence) -> Iterator[Fix]:
+    """A variable that is shared is set up above its users, and only a local is annotated."""
+    is_shared = hidden.role & s.VARIABLE and hidden.span < binding.span
+    grade = likely_if(is_shared and binding.role == s.ASSIGN)
+    return add_declaration(binding.scope, binding.node.id, grade)

@@ -35,7 +35,7 @@ from scope_ls.rules.compiler._declarations import (
     obstacle,
     split_at,
 )
-from scope_ls.rules.findings import INFO, Finding, Fix
+from scope_ls.rules.findings import INFO, LIKELY, Finding, Fix
 from scope_ls.rules.mending.declarations import keyword_of, remove_declaration, spelling_of
 from scope_ls.semantics import scope as s
 from scope_ls.semantics.occurrences import Occurrence
@@ -73,4 +73,4 @@ def _reason(declared: Occurrence) -> str | None:
 
 
 def _mend(declared: Occurrence) -> Iterator[Fix]:
-    yield remove_declaration(declared)
+    yield remove_declaration(declared, LIKELY)

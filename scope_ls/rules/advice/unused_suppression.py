@@ -23,32 +23,33 @@ from collections.abc import Callable
 
 from scope_ls.rules import all_rules
 from scope_ls.rules.base import Rule
-from scope_ls.rules.findings import INFO, Edit, Finding, Fix
+from scope_ls.rules.findings import INFO, LIKELY, POSSIBLE, Finding, Fix
+from scope_ls.syntax.edits import Edit
 from scope_ls.syntax.source import Span
 
 RULE = Rule(__name__, __doc__, INFO, None)
+_LEAST_LIKENESS = 0.8
 
 
 def idle_comment(span: Span, removal: Callable[[], Span]) -> Finding:
     return RULE.finding(
         span,
         "this comment silences nothing",
-        mend=lambda: [Fix("Remove the comment", (Edit(removal(), ""),))],
+        mend=lambda: [Fix("Remove the comment", (Edit(removal(), ""),), LIKELY)],
     )
 
 
 def idle_name(span: Span, name: str, removal: Callable[[], Span]) -> Finding:
-    def remove() -> Fix:
-        return Fix(f"Remove {name!r}", (Edit(removal(), ""),))
+    def remove(grade: int) -> Fix:
+        return Fix(f"Remove {name!r}", (Edit(removal(), ""),), grade)
 
     if name in all_rules():
-        return RULE.finding(span, f"there is no {name} finding to silence", mend=lambda: [remove()])
+        message = f"there is no {name} finding to silence"
+        return RULE.finding(span, message, mend=lambda: [remove(LIKELY)])
 
     from difflib import get_close_matches
 
-    [nearest] = get_close_matches(name, all_rules(), n=1, cutoff=0)
-    return RULE.finding(
-        span,
-        f"there is no rule {name!r}; the nearest is {nearest!r}",
-        mend=lambda: [Fix(f"Use {nearest!r}", (Edit(span, nearest),)), remove()],
-    )
+    close = get_close_matches(name, all_rules(), n=1, cutoff=_LEAST_LIKENESS)
+    spellings = [Fix(f"Did you mean {rule!r}?", (Edit(span, rule),), LIKELY) for rule in close]
+    message = f"there is no rule {name!r}" + "".join(f"; did you mean {rule!r}?" for rule in close)
+    return RULE.finding(span, message, mend=lambda: [*spellings, remove(POSSIBLE)])

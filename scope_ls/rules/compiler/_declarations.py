@@ -12,7 +12,6 @@ from scope_ls.semantics.unit import Site
 from scope_ls.semantics.versions import HANDLERS_COLLECTED_BEFORE_ELSE, LAZY_ANNOTATIONS
 from scope_ls.syntax.tree import start_of
 
-ANNOTATES = s.ANNOTATED_ASSIGN | s.BARE_ANNOTATION
 _HARMLESS = s.IMPORT | s.GUESSED | s.GLOBAL | s.NONLOCAL
 
 
@@ -28,7 +27,11 @@ def obstacle(declared: Occurrence, context: Context) -> Occurrence | None:
         return None  # IPython compiles each statement alone
     return min(
         (each for each in split_at(declared)[0] if not each.role & _HARMLESS),
-        key=lambda each: (each.role != s.PARAMETER, each.role != s.READ, not each.role & ANNOTATES),
+        key=lambda each: (
+            each.role != s.PARAMETER,
+            each.role != s.READ,
+            not each.role & s.ANNOTATES,
+        ),
         default=None,
     )
 

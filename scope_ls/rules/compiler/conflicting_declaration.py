@@ -24,29 +24,24 @@ def configure(new_limit):
 """
 
 import ast
-import re
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
 from scope_ls.rules.base import Rule
 from scope_ls.rules.compiler._declarations import (
-    ANNOTATES,
     declared_by,
     is_declared_both_ways,
     is_unreachable_nonlocal,
     obstacle,
     split_at,
 )
-from scope_ls.rules.findings import ERROR, Edit, Finding, Fix, Related
+from scope_ls.rules.findings import ERROR, POSSIBLE, SAFE, Finding, Fix, Related
 from scope_ls.rules.mending.declarations import keyword_of, remove_declaration, spelling_of
-from scope_ls.rules.mending.statements import remove_statement
+from scope_ls.rules.mending.statements import remove_annotation
 from scope_ls.semantics import scope as s
 from scope_ls.semantics.occurrences import Occurrence
 from scope_ls.semantics.questions import Context
 from scope_ls.semantics.unit import Site
-from scope_ls.syntax.source import Span
-from scope_ls.syntax.tree import ancestors
 
 RULE = Rule(__name__, __doc__, ERROR, "SyntaxError")
 
@@ -58,7 +53,7 @@ def check(site: Site, context: Context) -> Iterator[Finding]:
     for declared in declared_by(site):
         earlier = obstacle(declared, context)
         before, after = split_at(declared)
-        if earlier and earlier.role & (s.PARAMETER | ANNOTATES):
+        if earlier and earlier.role & (s.PARAMETER | s.ANNOTATES):
             yield _after_local(declared, earlier)
         if any(each.role & _DECLARES for each in before):
             continue  # the first declaration of the name answers for the rest
@@ -90,7 +85,10 @@ def _both_ways(first: Occurrence, later: list[Occurrence]) -> Finding:
     def mend() -> list[Fix]:
         choices = [*others[:1], first]
         choices.sort(key=is_unreachable_nonlocal, reverse=True)
-        return [remove_declaration(each, is_unreachable_nonlocal(each)) for each in choices]
+        return [
+            remove_declaration(each, SAFE if is_unreachable_nonlocal(each) else POSSIBLE)
+            for each in choices
+        ]
 
     message = f"name '{first.name}' is nonlocal and global"
     return RULE.finding(first.scope.unit.span(first.node), message, related, mend)
@@ -100,7 +98,7 @@ def _later_annotations(declared: Occurrence, after: list[Occurrence]) -> Iterato
     for each in after:
         if each.role == s.GLOBAL != declared.role:
             declared = each
-        elif each.role & ANNOTATES:
+        elif each.role & s.ANNOTATES:
             name, keyword = each.node.id, keyword_of(declared.node)
             yield RULE.finding(
                 each.span,
@@ -111,15 +109,5 @@ def _later_annotations(declared: Occurrence, after: list[Occurrence]) -> Iterato
 
 
 def _mend_annotation(declared: Occurrence, annotated: Occurrence) -> Iterator[Fix]:
-    unit = declared.scope.unit
-    statement: Any = ancestors(unit.node, annotated.node)[0]
-    if statement.value is None:
-        yield Fix("Remove the annotation", remove_statement(unit, statement), automatic=True)
-    else:
-        # Brackets and comments may stand between the annotation and the `=`.
-        end = unit.span(statement.annotation)[2:]
-        between = Span(*end, *unit.span(statement.value)[:2])
-        rest = re.sub(r"\A(?:#.*|[^=])*=", " =", unit.source.slice(between))
-        edit = Edit(Span(*annotated.span[2:], *between[2:]), rest)
-        yield Fix("Remove the annotation", (edit,), automatic=True)
+    yield Fix("Remove the annotation", remove_annotation(annotated), SAFE)
     yield remove_declaration(declared)

@@ -27,7 +27,7 @@ from typing import Any
 
 from scope_ls.rules.base import Rule
 from scope_ls.rules.compiler._declarations import unopposed_nonlocals
-from scope_ls.rules.findings import ERROR, Finding, Fix, Related
+from scope_ls.rules.findings import ERROR, POSSIBLE, SAFE, Finding, Fix, Related
 from scope_ls.rules.mending.declarations import remove_declaration
 from scope_ls.semantics import scope as s
 from scope_ls.semantics.collect.suspects import Generic
@@ -82,4 +82,4 @@ def _type_parameter(view: View, scope: Scope, name: str) -> Occurrence | None:
 
 
 def _mend(declared: Occurrence) -> Iterator[Fix]:
-    yield remove_declaration(declared, automatic=declared.name not in declared.scope.bound)
+    yield remove_declaration(declared, POSSIBLE if declared.name in declared.scope.bound else SAFE)

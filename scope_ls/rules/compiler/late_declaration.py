@@ -34,14 +34,14 @@ from functools import partial
 
 from scope_ls.rules.base import Rule
 from scope_ls.rules.compiler._declarations import (
-    ANNOTATES,
     declared_by,
     is_unreachable_nonlocal,
     obstacle,
     split_at,
 )
-from scope_ls.rules.findings import ERROR, Finding, Fix, Related
+from scope_ls.rules.findings import ERROR, SAFE, Finding, Fix, Related, likely_if, safe_if
 from scope_ls.rules.mending.declarations import (
+    is_module_variable,
     keyword_of,
     move_to_top,
     remove_declaration,
@@ -59,26 +59,34 @@ RULE = Rule(__name__, __doc__, ERROR, "SyntaxError")
 def check(site: Site, context: Context) -> Iterator[Finding]:
     for declared in declared_by(site):
         earlier = obstacle(declared, context)
-        if earlier and not earlier.role & (s.PARAMETER | ANNOTATES):
+        if earlier and not earlier.role & (s.PARAMETER | s.ANNOTATES):
             name, is_read = spelling_of(declared), earlier.role == s.READ
             fault = "used prior to" if is_read else "assigned to before"
             yield RULE.finding(
                 context.unit.span(site.node),
                 f"name '{name}' is {fault} {keyword_of(site.node)} declaration",
                 [Related(earlier.span, f"'{name}' is {'used' if is_read else 'assigned'} here")],
-                partial(_mend, declared),
+                partial(_mend, declared, context),
             )
 
 
-def _mend(declared: Occurrence) -> Iterator[Fix]:
+def _mend(declared: Occurrence, context: Context) -> Iterator[Fix]:
     scope, name = declared.scope, declared.name
-    is_repeat = any(each.role == declared.role for each in split_at(declared)[0])
+    before, after = split_at(declared)
+    is_repeat = any(each.role == declared.role for each in before)
     if is_repeat or scope.type == s.MODULE:
-        yield remove_declaration(declared, automatic=True)
+        yield remove_declaration(declared, SAFE)
         return
-    keyword = "global" if is_unreachable_nonlocal(declared) else keyword_of(declared.node)
+    if is_unreachable_nonlocal(declared):
+        yield move_to_top(declared, "global", likely_if(context.peek(is_module_variable, name)))
+        yield remove_declaration(declared)
+        return
     is_only_fault = (
-        scope.declared[name] == declared.role and not scope.bound.get(name, 0) & ANNOTATES
+        scope.declared[name] == declared.role and not scope.bound.get(name, 0) & s.ANNOTATES
     )
-    yield move_to_top(declared, keyword, is_only_fault and keyword == keyword_of(declared.node))
+    # Bound on both sides, it may be meant as a local above and as the outer variable below.
+    may_be_two = all(any(each.role & s.GIVES_VALUE for each in side) for side in (before, after))
+    yield move_to_top(
+        declared, keyword_of(declared.node), safe_if(is_only_fault and not may_be_two)
+    )
     yield remove_declaration(declared)

@@ -29,11 +29,12 @@ from functools import partial
 
 from scope_ls.rules.base import Rule
 from scope_ls.rules.compiler._places import first_line
-from scope_ls.rules.findings import ERROR, Edit, Finding, Fix
+from scope_ls.rules.findings import ERROR, LIKELY, Finding, Fix
 from scope_ls.semantics import scope as s
 from scope_ls.semantics import versions
 from scope_ls.semantics.questions import Context
 from scope_ls.semantics.unit import Site
+from scope_ls.syntax.edits import Edit
 from scope_ls.syntax.tree import ancestors
 
 RULE = Rule(__name__, __doc__, ERROR, "SyntaxError")
@@ -62,4 +63,4 @@ def _mend(site: Site) -> Iterator[Fix]:
     unit = site.scope.unit
     span = first_line(unit, site.node)
     width = len(unit.source.slice(span)) - len(unit.source.slice(span)[len("lazy") :].lstrip())
-    yield Fix("Remove 'lazy'", (Edit(span._replace(end_column=span.column + width), ""),))
+    yield Fix("Remove 'lazy'", (Edit(span._replace(end_column=span.column + width), ""),), LIKELY)

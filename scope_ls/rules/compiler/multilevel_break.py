@@ -34,11 +34,12 @@ from itertools import count, islice, pairwise
 from typing import Any
 
 from scope_ls.rules.base import Rule
-from scope_ls.rules.findings import ERROR, Edit, Finding, Fix, Related
+from scope_ls.rules.findings import ERROR, SAFE, Finding, Fix, Related, safe_if
 from scope_ls.rules.mending.statements import insert_before
 from scope_ls.semantics import scope as s
 from scope_ls.semantics.questions import Context
 from scope_ls.semantics.unit import Site, Unit
+from scope_ls.syntax.edits import Edit
 from scope_ls.syntax.nodes import BreakLevels, FunctionNode
 from scope_ls.syntax.source import Span
 from scope_ls.syntax.tree import LOOPS, blocks
@@ -67,7 +68,7 @@ def _rewritten(site: Site, loops: list[Any]) -> Fix:
     unit = site.scope.unit
     span = unit.span(site.node)
     if len(loops) == 1:
-        return Fix("Write 'break'", (Edit(span, "break"),), automatic=True)
+        return Fix("Write 'break'", (Edit(span, "break"),), SAFE)
     flag = _fresh_name(site)
     before = unit.source.line(span.line)[: span.column]
     between = "; " if before.strip() else f"\n{before}"
@@ -78,7 +79,9 @@ def _rewritten(site: Site, loops: list[Any]) -> Fix:
     for statement in _ways_to_stay(site, loops[-1]):
         edits += insert_before(unit, statement, f"{flag} = False")
     edits += _tests_after(unit, loops, flag)
-    return Fix(f"Leave the loops with the flag '{flag}'", tuple(edits), automatic=True)
+    # Languages differ on `break 0`, and in a class body the flag would become an attribute.
+    grade = safe_if(site.node.levels and site.scope.type != s.CLASS)
+    return Fix(f"Leave the loops with the flag '{flag}'", tuple(edits), grade)
 
 
 def _fresh_name(site: Site) -> str:

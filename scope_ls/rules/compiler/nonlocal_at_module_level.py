@@ -22,7 +22,7 @@ from functools import partial
 
 from scope_ls.rules.base import Rule
 from scope_ls.rules.compiler._declarations import unopposed_nonlocals
-from scope_ls.rules.findings import ERROR, Finding, Fix
+from scope_ls.rules.findings import ERROR, SAFE, Finding, Fix
 from scope_ls.rules.mending.statements import remove_statement
 from scope_ls.semantics import scope as s
 from scope_ls.semantics.questions import Context
@@ -39,4 +39,4 @@ def check(site: Site, context: Context) -> Iterator[Finding]:
 
 
 def _mend(site: Site) -> Iterator[Fix]:
-    yield Fix("Remove the declaration", remove_statement(site.scope.unit, site.node), True)
+    yield Fix("Remove the declaration", remove_statement(site.scope.unit, site.node), SAFE)

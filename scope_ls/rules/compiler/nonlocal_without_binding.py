@@ -31,11 +31,11 @@ from functools import partial
 from scope_ls.rules.base import Rule
 from scope_ls.rules.compiler._declarations import (
     is_unreachable_nonlocal,
-    module_binds,
     unopposed_nonlocals,
 )
-from scope_ls.rules.findings import ERROR, Finding, Fix, Related
-from scope_ls.rules.mending.declarations import remove_declaration, swap_keyword
+from scope_ls.rules.findings import ERROR, POSSIBLE, Finding, Fix, Related, likely_if, safe_if
+from scope_ls.rules.mending.declarations import is_module_variable, remove_declaration, swap_keyword
+from scope_ls.rules.mending.spelling import enclosing_names, respell_variable
 from scope_ls.semantics import scope as s
 from scope_ls.semantics import versions
 from scope_ls.semantics.collect.suspects import Walrus
@@ -56,7 +56,7 @@ def check(site: Site, context: Context) -> Iterator[Finding]:
             name = declared.name
             namesake = context.ask(_namesake, site.scope, name)
             related = [Related(namesake[0].span, namesake[1])] if namesake else []
-            mend = partial(_mend, declared, context.ask(module_binds, name))
+            mend = partial(context.peek, _mend, declared)
             yield RULE.finding(context.unit.span(site.node), _message(name), related, mend)
 
 
@@ -86,7 +86,20 @@ def _namesake(view: View, scope: Scope, name: str) -> tuple[Occurrence, str] | N
     return None
 
 
-def _mend(declared: Occurrence, is_module_variable: bool) -> list[Fix]:
-    fixes = [swap_keyword(declared, automatic=is_module_variable), remove_declaration(declared)]
-    can_be_local = declared.scope.bound.get(declared.name, 0) & s.GIVES_VALUE
-    return fixes[::-1] if can_be_local and not is_module_variable else fixes
+def _mend(view: View, declared: Occurrence) -> Iterator[Fix]:
+    scope, name = declared.scope, declared.name
+    spellings = respell_variable(scope, name, enclosing_names(scope))
+    is_variable, roles = is_module_variable(view, name), scope.bound.get(name, 0)
+    namesake = _namesake(view, scope, name)
+    if is_variable and not spellings and namesake and namesake[0].scope.type != s.CLASS:
+        # A function around this one may have been meant to have the variable.
+        yield swap_keyword(declared, safe_if(scope is scope.unit.scope))
+        yield remove_declaration(declared)
+        return
+    yield from (fix._replace(grade=POSSIBLE) if namesake else fix for fix in spellings)
+    # With `global`, an assignment here would overwrite a function or an imported module.
+    is_definition = view.module.binds(name) and not is_variable
+    is_own = is_definition and not spellings and not roles & s.AUGMENT
+    yield remove_declaration(declared, likely_if(is_own))
+    if not is_definition and (is_variable or not spellings):
+        yield swap_keyword(declared)

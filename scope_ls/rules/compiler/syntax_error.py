@@ -21,22 +21,43 @@ def area(width, height):
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from functools import partial
 
 from scope_ls.rules.base import Rule
-from scope_ls.rules.findings import ERROR, Finding
+from scope_ls.rules.findings import ERROR, Finding, Fix, likely_if
 from scope_ls.semantics.questions import Context, View
 from scope_ls.semantics.unit import Site, Unit
+from scope_ls.syntax.edits import Edit
 from scope_ls.syntax.nodes import Broken
+from scope_ls.syntax.source import Span
 from scope_ls.syntax.tree import start_of
 
 RULE = Rule(__name__, __doc__, ERROR, "SyntaxError")
+_TESTS = ("if", "elif", "while", "assert")
 
 
 @RULE.on(Broken)
 def check(site: Site, context: Context) -> Iterator[Finding]:
     if site.node in context.ask(_first_faults, context.unit):
         fault = site.node.fault.moved(context.unit.line(site.node))
-        yield RULE.finding(fault.span, fault.message)
+        yield RULE.finding(fault.span, fault.message, mend=partial(_mend, site))
+
+
+def _mend(site: Site) -> Iterator[Fix]:
+    """A `=>` that cannot be an arrow function, as in `if age => 18:`."""
+    unit = site.scope.unit
+    span = unit.span(site.node)
+    lines = unit.source.lines[span.line - 1 : span.end_line]
+    if any("=>" in text for text in lines):
+        from scope_ls.syntax.scanning import Scanner
+
+        scanner = Scanner()
+        for number, text in enumerate(lines, span.line):
+            scanner.read(text, number)
+        arrows = [(line, column) for text, line, column, _ in scanner.tokens if text == "=>"]
+        edits = tuple(Edit(Span(line, at, line, at + len("=>")), ">=") for line, at in arrows)
+        if edits:
+            yield Fix("Write '>='", edits, likely_if(scanner.tokens[0].text in _TESTS))
 
 
 def _first_faults(view: View, unit: Unit) -> frozenset[Broken]:

@@ -1,11 +1,35 @@
-"""Fixes for one name of a `global` or `nonlocal` statement. The other names stay as they are."""
+"""Fixes that add, change or remove `global` or `nonlocal` for one name."""
 
 import ast
+from collections.abc import Iterator
 
-from scope_ls.rules.findings import Edit, Fix
-from scope_ls.rules.mending.statements import insert_before, insert_first, remove_statement
-from scope_ls.semantics.occurrences import Occurrence
+from scope_ls.rules.findings import LIKELY, POSSIBLE, Fix
+from scope_ls.rules.mending.statements import (
+    insert_before,
+    insert_first,
+    remove_annotation,
+    remove_statement,
+)
+from scope_ls.semantics import scope as s
+from scope_ls.semantics.occurrences import Occurrence, bindings_of
+from scope_ls.semantics.questions import View
+from scope_ls.semantics.scope import Scope
+from scope_ls.syntax.edits import Edit
 from scope_ls.syntax.source import Span
+
+ASSIGNMENTS = s.VARIABLE & ~s.PARAMETER | s.DELETE
+
+
+def is_plain_variable(roles: int) -> bool:
+    """Whether a name that is bound in these ways is one that a function might mean to assign."""
+    return bool(roles) and not roles & (
+        s.DEF | s.CLASS_DEF | s.ALIAS_DEF | s.IMPORT | s.TYPING_ONLY
+    )
+
+
+def is_module_variable(view: View, name: str) -> bool:
+    module = view.module
+    return is_plain_variable(module.scope.bound.get(name, 0) | module.global_roles.get(name, 0))
 
 
 def keyword_of(node: ast.Global | ast.Nonlocal) -> str:
@@ -18,7 +42,28 @@ def spelling_of(declared: Occurrence) -> str:
     return next(name for name in names if declared.scope.mangle(name) == declared.name)
 
 
-def swap_keyword(declared: Occurrence, automatic: bool = False) -> Fix:
+def add_declaration(function: Scope, written: str, grade: int) -> Iterator[Fix]:
+    """Add `global` or `nonlocal`, whichever reaches the variable that the local hides."""
+    name = function.mangle(written)
+    outer = function.enclosing_owner(name)
+    if function.bound[name] & s.PARAMETER or outer.type not in (s.MODULE, s.FUNCTION):
+        return
+    statement = f"{'nonlocal' if outer.parent else 'global'} {written}"
+    annotated = [each for each in bindings_of(function, name) if each.role & s.ANNOTATES]
+    verb = "Drop the annotation and add" if annotated else "Add"
+    edits = sum(map(remove_annotation, annotated), insert_first(function, statement))
+    yield Fix(f"{verb} '{statement}'", edits, grade, (name,))
+
+
+def reach_enclosing(read: Occurrence) -> Iterator[Fix]:
+    """Turn `global` into `nonlocal`, if it is an enclosing function that has the variable."""
+    host = read.scope.host
+    declared = [each for each in bindings_of(host, read.name) if each.role == s.GLOBAL]
+    if len(declared) == 1 and host.enclosing_owner(read.name).type == s.FUNCTION:
+        yield swap_keyword(declared[0], LIKELY)
+
+
+def swap_keyword(declared: Occurrence, grade: int = POSSIBLE) -> Fix:
     """Change `nonlocal` into `global`, or back."""
     node, unit = declared.node, declared.scope.unit
     old, name = keyword_of(node), spelling_of(declared)
@@ -31,21 +76,21 @@ def swap_keyword(declared: Occurrence, automatic: bool = False) -> Fix:
         (rest,) = _without_name(declared)
         touching = before.span[:2] == span[:2]
         edits = (Edit(span, before.text + rest.text),) if touching else (before, rest)
-    return Fix(f"Use '{new} {name}'", edits, automatic)
+    return Fix(f"Use '{new} {name}'", edits, grade, (declared.name,))
 
 
-def remove_declaration(declared: Occurrence, automatic: bool = False) -> Fix:
+def remove_declaration(declared: Occurrence, grade: int = POSSIBLE) -> Fix:
     title = f"Remove '{keyword_of(declared.node)} {spelling_of(declared)}'"
-    return Fix(title, _without_name(declared), automatic)
+    return Fix(title, _without_name(declared), grade, (declared.name,))
 
 
-def move_to_top(declared: Occurrence, keyword: str, automatic: bool) -> Fix:
+def move_to_top(declared: Occurrence, keyword: str, grade: int) -> Fix:
     """Declare the name first in its scope, with this keyword."""
     text, scope = f"{keyword} {spelling_of(declared)}", declared.scope
     verb = "Move" if keyword == keyword_of(declared.node) else "Use"
     where = "to" if verb == "Move" else "at"
     edits = insert_first(scope, text) + _without_name(declared)
-    return Fix(f"{verb} '{text}' {where} the top of '{scope.name}'", edits, automatic)
+    return Fix(f"{verb} '{text}' {where} the top of '{scope.name}'", edits, grade, (declared.name,))
 
 
 def _other_names(declared: Occurrence) -> list[str]:

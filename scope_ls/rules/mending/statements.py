@@ -1,14 +1,15 @@
-"""Edits that add or remove one simple statement, and leave comments and layout as they are."""
+"""Finding, adding and removing one simple statement. Comments and layout stay as they are."""
 
 import ast
 import re
 from typing import Any
 
-from scope_ls.rules.findings import Edit
+from scope_ls.semantics.occurrences import Occurrence, occurrences
 from scope_ls.semantics.scope import Scope
 from scope_ls.semantics.unit import Unit
+from scope_ls.syntax.edits import Edit
 from scope_ls.syntax.source import Span
-from scope_ls.syntax.tree import ancestors
+from scope_ls.syntax.tree import ancestors, end_of, start_of
 
 
 def insert_first(scope: Scope, text: str) -> tuple[Edit, ...]:
@@ -39,6 +40,30 @@ def insert_before(unit: Unit, node: ast.stmt, text: str, floor: int = 0) -> tupl
     return (_insertion(line, 0, f"{indent}{text}\n"),)
 
 
+def insert_before_uses(function: Scope, name: str, text: str) -> tuple[Edit, ...]:
+    """Put `text` in a function's body, before the first statement that has the name."""
+    inner = (scope for scope in function.walk() if scope.owner(name) is function)
+    first = min(start_of(each.node) for scope in inner for each in occurrences(scope, name=name))
+    statement = next(each for each in function.node.body if end_of(each) > first)
+    return insert_before(function.unit, statement, text, _end_of_previous(function, statement))
+
+
+def _end_of_previous(function: Scope, statement: ast.stmt) -> int:
+    index = function.node.body.index(statement)
+    return function.unit.span(function.node.body[index - 1]).end_line if index else 0
+
+
+def remove_annotation(annotated: Occurrence) -> tuple[Edit, ...]:
+    """Leave the assignment, if there is one."""
+    unit, statement = annotated.scope.unit, statement_of(annotated)
+    if statement.value is None:
+        return remove_statement(unit, statement)
+    # Brackets and comments may stand between the annotation and the `=`.
+    between = Span(*unit.span(statement.annotation)[2:], *unit.span(statement.value)[:2])
+    rest = re.sub(r"\A(?:#.*|[^=])*=", " =", unit.source.slice(between))
+    return (Edit(Span(*annotated.span[2:], *between[2:]), rest),)
+
+
 def remove_statement(unit: Unit, node: ast.stmt) -> tuple[Edit, ...]:
     """Remove a simple statement. It becomes `pass` if alone, or if a docstring would result."""
     span, block = unit.span(node), block_of(unit, node)
@@ -55,6 +80,21 @@ def remove_statement(unit: Unit, node: ast.stmt) -> tuple[Edit, ...]:
     if span.end_line == len(unit.source.lines):
         return (Edit(Span(span.line, 0, span.end_line, len(last_line)), ""),)
     return (Edit(Span(span.line, 0, span.end_line + 1, 0), ""),)
+
+
+def statement_of(occurrence: Occurrence) -> Any:
+    around = ancestors(occurrence.scope.unit.node, occurrence.node)
+    return next(node for node in (occurrence.node, *around) if isinstance(node, ast.stmt))
+
+
+def is_in_own_assignment(read: Occurrence) -> bool:
+    """Whether the read is in a statement that assigns the same name, as in `n = f(n)`."""
+    statement = statement_of(read)
+    if not isinstance(statement, ast.Assign | ast.AnnAssign):
+        return False
+    targets = statement.targets if isinstance(statement, ast.Assign) else [statement.target]
+    names = (each for target in targets for each in getattr(target, "elts", [target]))
+    return any(type(each) is ast.Name and each.id == read.node.id for each in names)
 
 
 def block_of(unit: Unit, node: ast.stmt) -> list[ast.stmt]:

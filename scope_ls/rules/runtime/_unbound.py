@@ -1,16 +1,12 @@
 """What the rules on unbound reads share: the words, the related places and the fixes."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from scope_ls.rules.base import Rule
 from scope_ls.rules.findings import INFO, Finding, Fix, Related
-from scope_ls.rules.mending.hiding import (
-    add_declaration,
-    reach_enclosing,
-    remove_import,
-    rename_local,
-)
+from scope_ls.rules.mending.declarations import reach_enclosing
+from scope_ls.rules.mending.unbound import unbound_local_fixes
 from scope_ls.semantics import scope as s
 from scope_ls.semantics.occurrences import Occurrence, bindings_of
 from scope_ls.semantics.questions import Context, View
@@ -87,11 +83,11 @@ def report(rule: Rule, verdict: UnboundRead, context: Context, state: str) -> Fi
     if verdict.doubt:
         message += f" ({verdict.doubt})"
     is_own_read = read.scope.host is owner and read.scope.private == owner.private
-    fixable = own and hidden and owner.type == s.FUNCTION and is_own_read
+    always_fails = type(verdict) is AlwaysUnbound
     mend: Callable[[], Iterable[Fix]] = tuple
-    if fixable:
-        mend = partial(_mend, verdict, hidden)
-    elif not owner.parent and not verdict.unbinder and type(verdict) is AlwaysUnbound:
+    if own and owner.type == s.FUNCTION and is_own_read:
+        mend = partial(context.peek, unbound_local_fixes, read, hidden, always_fails)
+    elif not owner.parent and not verdict.unbinder and always_fails:
         mend = partial(reach_enclosing, read)
     severity = INFO if verdict.doubt else None
     raises = _raises(read, context)
@@ -105,20 +101,3 @@ def _raises(read: Occurrence, context: Context) -> str:
         scope = scope.parent
     is_local = scope is owner and owner.type not in (s.MODULE, s.CLASS)
     return "UnboundLocalError" if is_local else "NameError"
-
-
-def _mend(verdict: UnboundRead, hidden: Occurrence | bool) -> Iterator[Fix]:
-    read, fails = verdict.read, type(verdict) is AlwaysUnbound
-    function, name = read.owner, read.name
-    outer = hidden if isinstance(hidden, Occurrence) else None
-    roles = function.bound[name]
-    if outer and roles == s.IMPORT and (removal := remove_import(function, outer)):
-        yield removal._replace(automatic=fails)
-        return
-    # A function, a class or a module is hidden by a slip of naming: nobody means to replace it.
-    is_variable = outer and not outer.role & (s.DEF | s.CLASS_DEF | s.IMPORT) and name != "_"
-    is_update = bool(roles & s.AUGMENT) and not roles & ~(s.AUGMENT | s.ASSIGN)
-    declaration = add_declaration(function, read.node.id, fails and is_update and bool(is_variable))
-    renaming = rename_local(function, read)
-    order = (declaration, renaming) if is_variable or roles == s.IMPORT else (renaming, declaration)
-    yield from (fix for fix in order if fix and (outer or fix is renaming))

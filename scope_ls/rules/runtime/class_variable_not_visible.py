@@ -28,13 +28,14 @@ from collections.abc import Iterator
 from functools import partial
 
 from scope_ls.rules.base import Rule
-from scope_ls.rules.findings import ERROR, WARNING, Edit, Finding, Fix, Related
+from scope_ls.rules.findings import ERROR, LIKELY, WARNING, Finding, Fix, Related
 from scope_ls.rules.runtime._unbound import first_binding
 from scope_ls.semantics.flow.definitions import class_of_self
 from scope_ls.semantics.flow.missing import class_with
 from scope_ls.semantics.occurrences import Occurrence
 from scope_ls.semantics.questions import Context, View
 from scope_ls.semantics.verdicts import HiddenClassVariable
+from scope_ls.syntax.edits import Edit
 
 RULE = Rule(__name__, __doc__, ERROR, "NameError")
 
@@ -59,4 +60,4 @@ def _mend(read: Occurrence) -> Iterator[Fix]:
     for receiver in ("self", "cls"):
         if cls and class_of_self(read.scope.owner(receiver), receiver) is cls:
             attribute = f"{receiver}.{read.node.id}"
-            yield Fix(f"Use '{attribute}'", (Edit(read.span, attribute),))
+            yield Fix(f"Use '{attribute}'", (Edit(read.span, attribute),), LIKELY)

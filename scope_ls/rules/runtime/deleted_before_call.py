@@ -43,5 +43,7 @@ def check(verdict: OutlivedVariable, context: Context) -> Iterator[Finding]:
     finding = report(RULE, verdict, context, "is gone when the function runs")
     closure = verdict.read.scope.host
     if closure.parent is verdict.read.owner and closure.frame:
-        finding = finding._replace(mend=partial(bind_as_default, closure, verdict.read.node.id))
+        finding = finding._replace(
+            mend=partial(context.peek, bind_as_default, closure, verdict.read)
+        )
     yield finding

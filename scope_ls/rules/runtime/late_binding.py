@@ -45,5 +45,5 @@ def check(verdict: LateBinding, context: Context) -> Iterator[Finding]:
         Related(rebinding.span, f"each pass binds '{name}' anew"),
         Related(handed_on.span, "it lives on here" if escapes else "we cannot see what this does"),
     ]
-    mend = partial(bind_as_default, closure, name)
+    mend = partial(context.peek, bind_as_default, closure, read, handed_on)
     yield RULE.finding(read.span, message, related, mend, severity=WARNING if escapes else INFO)

@@ -44,4 +44,4 @@ def _mend(verdict: UndefinedExport) -> list[Fix]:
     if place.scope.unit.source.slice(span)[1:-1] != name:
         return []
     inside = span._replace(column=span.column + 1, end_column=span.end_column - 1)
-    return respell(name, inside, place.scope.bound)
+    return respell(name, [inside], place.scope.bound)

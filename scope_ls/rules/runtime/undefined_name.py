@@ -26,9 +26,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from scope_ls.rules.base import Rule
-from scope_ls.rules.findings import ERROR, WARNING, Finding, Fix, Related
-from scope_ls.rules.mending.hiding import add_declaration, reach_enclosing
-from scope_ls.rules.mending.spelling import respell, visible_names
+from scope_ls.rules.findings import ERROR, POSSIBLE, WARNING, Finding, Fix, Related
+from scope_ls.rules.mending.declarations import add_declaration, reach_enclosing
+from scope_ls.rules.mending.spelling import respell, respell_variable, visible_names
 from scope_ls.rules.runtime._unbound import first_binding
 from scope_ls.semantics import scope as s
 from scope_ls.semantics.builtins import BUILTIN_SINCE
@@ -83,8 +83,13 @@ def _namesake(view: View, name: str) -> Occurrence | None:
 
 def _mend(read: Occurrence, namesake: Occurrence | None, context: Context) -> Iterator[Fix]:
     yield from reach_enclosing(read)
-    if read.scope.type != s.QUOTED or read.scope.node.exact:
-        yield from respell(read.node.id, read.span, context.peek(visible_names, read))
-    is_elsewhere = namesake and namesake.scope.parent and namesake.scope.unit is not read.scope.unit
-    if namesake and is_elsewhere and (fix := add_declaration(namesake.scope, read.name)):
-        yield fix._replace(title=f"{fix.title} to {namesake.scope.name}()")
+    names, spellings = context.peek(visible_names, read), []
+    if read.scope.parent and read.name in read.scope.declared:
+        spellings = respell_variable(read.scope, read.name, names)
+    elif read.scope.type != s.QUOTED or read.scope.node.exact:
+        spellings = respell(read.node.id, [read.span], names)
+    # A name that is written elsewhere too is less likely to be a slip.
+    yield from (fix._replace(grade=POSSIBLE) if namesake else fix for fix in spellings)
+    if namesake and namesake.scope.parent and namesake.scope.unit is not read.scope.unit:
+        for fix in add_declaration(namesake.scope, read.name, POSSIBLE):
+            yield fix._replace(title=f"{fix.title} to {namesake.scope.name}()")

@@ -62,3 +62,13 @@ def is_bound_unseen(view: View, scope: Scope, name: str) -> bool:
         for inner in owner.unit.scopes
         if inner.host is not owner.host and inner.host is not scope.host
     )
+
+
+def binders_elsewhere(view: View, owner: Scope, name: str) -> list[Scope]:
+    """The scopes that bind or delete the owner's variable, and do not run as part of the owner."""
+    scopes = owner.unit.scopes if owner.parent else view.module.global_binders(name)
+    return [
+        scope
+        for scope in scopes
+        if name in scope.bound and scope.host is not owner.host and scope.owner(name) is owner
+    ]
