@@ -182,6 +182,19 @@ def test_odd_but_legal_names(name):
     assert renamed("def f():\n    $x = 1\n    x", name) == f"def f():\n    {name} = 1\n    {name}"
 
 
+@pytest.mark.parametrize(
+    "use",
+    [
+        "sorted(xs, key=_f)\nrun(**options)",
+        "def _g(b): pass\nrun(_f)\n_g(**options)",
+        "run(_f, **{'b': 1})",
+        "run(_f, dict(**options), '{b}'.format(**options))",
+    ],
+)
+def test_keywords_that_cannot_reach_the_function_are_no_obstacle(use):
+    assert renamed(f"def _f($a): pass\n{use}", "c", ALONE) == f"def _f(c): pass\n{use}"
+
+
 def test_a_needless_alias_goes():
     assert renamed("import os as $o\no.sep", "os") == "import os\nos.sep"
 
@@ -244,6 +257,17 @@ REFUSED = [
     ("def _f($a): pass\nif c: _f = g\n_f(a=1)", "b", "may be of another function"),
     ("def _f($a): pass\n_g = _f\n_g(a=1)", "b", "passed on at line 2, and the 'a' on line 3"),
     ("def _f($a): pass\nrun(_f, kwargs={'a': 1})", "b", "may be an argument"),
+    *(
+        (f"def _f($a): pass\n{use}", "b", "the call on line 3 may pass 'a' through '**'")
+        for use in (
+            "COMMANDS = {'f': _f}\nCOMMANDS[name](**vars(args))",
+            "\npartial(_f, **options)",
+            "for pattern, fn in [('(?P<a>.)', _f)]:\n fn(**match.groupdict())",
+            "\nThread(target=_f, kwargs=options)",
+            "\nframe.map(_f, **options)",
+            "routes = dict(key=_f)\nroutes['key'](**{**options})",
+        )
+    ),
     ("def f():\n return lambda $a: a\nf()(a=1)", "b", "the 'a' on line 3"),
     ("def f($d, /):\n print(f\"{d['k']=}\")", "y", "f-string on line 2"),
     ("def f($d, /):\n print(f'''{d\n=}''')", "y", "f-string on line 2"),

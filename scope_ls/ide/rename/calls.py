@@ -14,9 +14,12 @@ from scope_ls.semantics.scope import Scope
 from scope_ls.semantics.unit import Unit
 from scope_ls.syntax.edits import Edit
 from scope_ls.syntax.source import Span
-from scope_ls.syntax.tree import ancestors, last_name
+from scope_ls.syntax.tree import ancestors, dotted_name, last_name
 
 _CALL_BY_POSITION = frozenset({"map", "filter", "reduce", "sub", "subn", "starmap"})
+_CALL_KEY = frozenset({"sorted", "sort", "min", "max", "groupby", "nlargest", "nsmallest", "merge"})
+# As `Thread` and `apply_async` call the mapping that they will unpack.
+_MAPPING_OF_KEYWORDS = ("kwargs", "kwds")
 
 
 class Callers(NamedTuple):
@@ -73,9 +76,11 @@ def _holder(function: Scope) -> Variable | None:
 def _called_by_position(nodes: list[ast.AST]) -> Iterator[ast.expr]:
     for node in nodes:
         if type(node) is ast.Call:
-            yield from (keyword.value for keyword in node.keywords if keyword.arg == "key")
-            if last_name(node.func) in _CALL_BY_POSITION:
-                yield from node.args
+            if last_name(node.func) in _CALL_KEY:
+                yield from (keyword.value for keyword in node.keywords if keyword.arg == "key")
+            # Another library's `map` may hand its own keywords on.
+            elif last_name(node.func) in _CALL_BY_POSITION and not node.keywords:
+                yield from node.args[:2]
         else:
             yield from getattr(node, "decorator_list", ())
 
@@ -122,11 +127,29 @@ def _check_other_calls(document: Document, names: tuple[str, str], callers: Call
             if node in followed:
                 continue
             passed = [name for name in _passed_by_name(node) if name in names]
-            if passed and not _is_other_function(document, unit, node):
+            if passed:
+                risk = f"the `{passed[0]}` on line {unit.line(node)} may be an argument for it"
+            elif _unpacks_unknown_keywords(node):
+                risk = f"the call on line {unit.line(node)} may pass `{names[0]}` through `**`"
+            else:
+                continue
+            if not _is_other_function(document, unit, node):
                 raise Obstacle(
-                    f"The function is passed on at line {callers.escape_line}, and the "
-                    f"`{passed[0]}` on line {unit.line(node)} may be an argument for it."
+                    f"The function is passed on at line {callers.escape_line}, and {risk}."
                 )
+
+
+def _unpacks_unknown_keywords(node: ast.AST) -> bool:
+    """A dictionary that shows its keys is judged by those, and `dict(**a)` calls nothing."""
+    if type(node) is not ast.Call or dotted_name(node.func) == "dict":
+        return False
+    if type(node.func) is ast.Attribute and type(node.func.value) is ast.Constant:
+        return False
+    return any(
+        (name is None or name.endswith(_MAPPING_OF_KEYWORDS))
+        and not (type(value) is ast.Dict and all(type(key) is ast.Constant for key in value.keys))
+        for name, value in ((keyword.arg, keyword.value) for keyword in node.keywords)
+    )
 
 
 def _passed_by_name(node: ast.AST) -> list[object]:
