@@ -16,14 +16,17 @@ from scope_ls.ide.variables import (
 from scope_ls.ide.wording import describe, listing
 from scope_ls.semantics import builtins
 from scope_ls.semantics import scope as s
+from scope_ls.semantics.flow.missing import has_cells
 from scope_ls.semantics.flow.reaching import Reaching, reaching_bindings
 from scope_ls.semantics.kinds import BUILTIN, GLOBAL, instruction_of, kind_of
 from scope_ls.semantics.module import Module
 from scope_ls.semantics.occurrences import Occurrence
+from scope_ls.semantics.questions import View
 from scope_ls.semantics.resolve import CELL, LOCAL, is_inlined
 from scope_ls.semantics.scope import Scope
 from scope_ls.syntax.source import Span
 
+_MOST_REACHING = 40
 _BINDERS = {
     s.ASSIGN: "an assignment",
     s.AUGMENT: "an augmented assignment",
@@ -89,7 +92,7 @@ def _facts(document: Document, mention: Mention) -> Iterator[str]:
         yield f"Python normalises it to `{occurrence.name}`."
     yield _access(module, occurrence)
     if reaching := reaching_bindings(module, occurrence):
-        yield _reached(reaching)
+        yield _reached(reaching, variable.owner.type == s.MODULE and has_cells(View(module)))
 
 
 def _origin(document: Document, variable: Variable, scope: Scope) -> str:
@@ -180,15 +183,28 @@ def _access(module: Module, occurrence: Occurrence) -> str:
     return f"Here it is {verb}, with `{instruction}`."
 
 
-def _reached(reaching: Reaching) -> str:
-    binders = _binders((each.role, each.span.line) for each in reaching.bindings)
-    if not binders and reaching.may_fall_back:
-        return "None of those bindings reaches this read, so an outer name answers it."
-    if not binders:
-        unbound = ", so it is unbound here" if reaching.may_be_unbound else ""
-        return f"None of those bindings reaches this read{unbound}."
-    unbound = ", but it may be unbound" if reaching.may_be_unbound else ""
-    return f"This read is reached by {listing(binders)}{unbound}."
+def _reached(reaching: Reaching, is_in_cells: bool) -> str:
+    """One sentence, which leaves out no binding whose value the read may get."""
+    own, others = (
+        _binders((each.role, each.span.line) for each in bindings)
+        for bindings in (reaching.bindings, reaching.elsewhere)
+    )
+    others += ["a star import or a write to the namespace"] * reaching.may_be_injected
+    if own and others:
+        fact = f"This read is reached by {_all(own)}, and may be reached by {_all(others)}"
+    elif own or others:
+        fact = f"This read {'is' if own else 'may be'} reached by {_all(own or others)}"
+    else:
+        fact = "None of those bindings reaches this read"
+    if reaching.may_fall_back:
+        fact += f", {'or else' if own or others else 'so'} an outer name answers it"
+    elif reaching.may_be_unbound:
+        fact += ", but it may be unbound" if own or others else ", so it is unbound here"
+    return f"{fact}{', if the cells run in order' if is_in_cells else ''}."
+
+
+def _all(binders: list[str]) -> str:
+    return listing(binders, longest=_MOST_REACHING)
 
 
 def _binders(roles_and_lines: Iterable[tuple[int, int]]) -> list[str]:

@@ -13,7 +13,7 @@ from scope_ls.semantics.scope import Frame, Scope
 from scope_ls.semantics.unit import Unit
 from scope_ls.syntax.nodes import BreakLevels, FunctionNode
 from scope_ls.syntax.source import Span
-from scope_ls.syntax.tree import LOOPS
+from scope_ls.syntax.tree import LOOPS, ancestors, blocks, own_statements, start_line, start_of
 
 _JUMP_WORD = re.compile(r"\b(?:break|continue|return)\b")
 _HAS_BODY = (s.MODULE, s.CLASS, s.FUNCTION)
@@ -55,45 +55,124 @@ def _jumps(body: list[Any], frame: Frame | None) -> Iterator[tuple[Any, Frame | 
 
 
 def _facts(word: str, node: Any, scope: Scope, frames: list[Frame]) -> Iterator[str]:
-    unit = scope.unit
-    if word == "return":
-        yield _return_target(scope)
-    else:
-        loops = [frame for frame in frames if frame.kind == s.IN_LOOP]
-        levels = (node.levels or len(loops)) if type(node) is BreakLevels else 1
-        if not 0 < levels <= len(loops):
-            yield f"`{word}` has {'too few loops' if loops else 'no loop'} around it."
+    unit, loops = scope.unit, []
+    if word == "return" and scope.type != s.FUNCTION:
+        yield "`return` has no function to leave."
+        return
+    if word != "return":
+        around = [frame for frame in frames if frame.kind == s.IN_LOOP]
+        levels = (node.levels or len(around)) if type(node) is BreakLevels else 1
+        if not 0 < levels <= len(around):
+            yield f"`{word}` has {'too few loops' if around else 'no loop'} around it."
             return
-        frames = frames[: frames.index(loops[levels - 1])]
-        yield from _loop_target(word, unit, [loop.node for loop in loops[:levels]])
-    if steps := list(_steps(unit, frames)):
-        yield f"On the way, {listing(steps, last=', then ')}."
+        frames, loops = (
+            frames[: frames.index(around[levels - 1])],
+            [f.node for f in around[:levels]],
+        )
+    aim = _aim(word, scope, loops)
+    rivals: list[str] = []
+    for index, frame in enumerate(frames):
+        final = frame.node.finalbody if frame.kind == s.BEFORE_FINALLY else []
+        rivals += [f"the `{_word(each)}` on line {unit.line(each)}" for each in _exits(final)]
+        if _always_leaves(final):
+            yield f"`{word}` is called off: {listing(rivals, last=' or ')} takes its place."
+            yield _on_the_way(unit, frames[: index + 1])
+            return
+    unless = f", unless {listing(rivals, last=' or ')} takes its place" if rivals else ""
+    if word == "break":
+        destination, ended = _after(unit, loops[-1])
+        yield f"`break` {aim}, and {destination}{unless}."
+        if skipped := [_clause(unit, "else", loop.orelse) for loop in loops if loop.orelse]:
+            yield f"It skips {listing(skipped)}."
+    else:
+        ended = []
+        yield f"`{word}` {aim}{unless}."
+    if steps := _on_the_way(unit, frames + ended):
+        yield steps
     if any(frame.kind == s.IN_FINALLY for frame in frames):
         yield "It leaves a `finally` block, which drops any exception or result under way."
     if any(frame.kind == s.IN_STAR_HANDLER for frame in frames):
         yield "It may not leave an `except*` block."
 
 
-def _return_target(scope: Scope) -> str:
-    if scope.type != s.FUNCTION:
-        return "`return` has no function to leave."
-    return f"`return` {'ends the generator of' if scope.yields else 'leaves'} {describe(scope)}."
+def _aim(word: str, scope: Scope, loops: list[Any]) -> str:
+    if word == "return":
+        return f"{'ends the generator of' if scope.yields else 'leaves'} {describe(scope)}"
+    named = listing([_loop(scope.unit, loop) for loop in loops])
+    return f"starts the next pass of {named}" if word == "continue" else f"leaves {named}"
 
 
-def _loop_target(word: str, unit: Unit, loops: list[Any]) -> Iterator[str]:
-    named = listing(
-        [
-            f"the `{'while' if type(loop) is ast.While else 'for'}` loop on line {unit.line(loop)}"
-            for loop in loops
-        ]
+def _loop(unit: Unit, node: ast.AST) -> str:
+    return f"the `{'while' if type(node) is ast.While else 'for'}` loop on line {unit.line(node)}"
+
+
+def _word(node: ast.stmt) -> str:
+    return "break" if isinstance(node, ast.Break) else type(node).__name__.lower()
+
+
+def _exits(block: list[ast.stmt]) -> list[ast.stmt]:
+    """The statements that may leave a `finally` block, and so drop what was under way."""
+    found = [
+        node
+        for node, frame in _jumps(block, None)
+        if type(node) is ast.Return
+        or not frame
+        or all(f.kind != s.IN_LOOP for f in frame.outward())
+    ]
+    return sorted(
+        found + [each for each in own_statements(block) if type(each) is ast.Raise], key=start_of
     )
-    if word == "continue":
-        yield f"`continue` starts the next pass of {named}."
-        return
-    yield f"`break` leaves {named}, and goes on after line {unit.span(loops[-1]).end_line}."
-    skipped = [_clause(unit, "else", loop.orelse) for loop in loops if loop.orelse]
-    if skipped:
-        yield f"It skips {listing(skipped)}."
+
+
+def _always_leaves(block: list[ast.stmt]) -> bool:
+    """False where we cannot tell."""
+    return any(
+        isinstance(node, ast.Return | ast.Break | ast.Continue | ast.Raise)
+        or (type(node) is ast.If and _always_leaves(node.body) and _always_leaves(node.orelse))
+        for node in block
+    )
+
+
+def _after(unit: Unit, statement: Any) -> tuple[str, list[Frame]]:
+    """Where control goes once a statement is over, and the blocks that end on the way there."""
+    ended: list[Frame] = []
+    proviso = ""
+    parent: Any
+    for parent in ancestors(unit.node, statement):
+        if type(parent) in (ast.ExceptHandler, ast.match_case):
+            continue
+        block = next(each for each in blocks(parent) if statement in each)
+        following = block[block.index(statement) + 1 :]
+        if not any(map(_runs, following)) and isinstance(parent, ast.Try | ast.TryStar):
+            handler = next((each for each in parent.handlers if each.body is block), None)
+            if block is parent.finalbody:
+                proviso = ", if no exception or jump is waiting for the `finally` block to end"
+            elif handler:
+                ended.append(Frame(s.IN_HANDLER, handler, None))
+                following = parent.finalbody
+                if type(parent) is ast.TryStar:
+                    proviso = ", if no exception is left for another `except*`"
+            else:
+                following = parent.orelse * (block is parent.body) + parent.finalbody
+        if upcoming := next(filter(_runs, following), None):
+            return f"goes on at line {start_line(upcoming) + unit.offset}{proviso}", ended
+        if isinstance(parent, LOOPS) and block is parent.body:
+            return f"goes back to {_loop(unit, parent)}{proviso}", ended
+        if isinstance(parent, ast.With | ast.AsyncWith):
+            ended.append(Frame(s.IN_WITH, parent, None))
+        elif isinstance(parent, FunctionNode):
+            return f"then function `{parent.name}` ends{proviso}", ended
+        statement = parent
+    return f"then the module ends{proviso}", ended
+
+
+def _runs(statement: ast.stmt) -> bool:
+    return not isinstance(statement, ast.Global | ast.Nonlocal)
+
+
+def _on_the_way(unit: Unit, frames: Iterable[Frame]) -> str:
+    steps = list(_steps(unit, frames))
+    return f"On the way, {listing(steps, last=', then ')}." if steps else ""
 
 
 def _steps(unit: Unit, frames: Iterable[Frame]) -> Iterator[str]:

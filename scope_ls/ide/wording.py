@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from scope_ls.semantics import scope as s
 from scope_ls.semantics.scope import Scope
 
-_LONGEST_LIST = 6
-
 _SCOPES = {
     s.MODULE: "the module",
     s.CLASS: "class `{}`",
@@ -31,9 +29,9 @@ def describe(scope: Scope) -> str:
     return f"{title(scope)} (line {scope.unit.line(scope.node)})" if scope.parent else title(scope)
 
 
-def listing(items: Sequence[str], last: str = " and ") -> str:
+def listing(items: Sequence[str], last: str = " and ", longest: int = 6) -> str:
     """Such as "a, b and c". A long list is cut short."""
-    if len(items) > _LONGEST_LIST:
-        shown = _LONGEST_LIST - 1
+    if len(items) > longest:
+        shown = longest - 1
         return f"{', '.join(items[:shown])} and {len(items) - shown} more"
     return last.join(filter(None, (", ".join(items[:-1]), *items[-1:])))

@@ -102,6 +102,7 @@ NESTED = """
                     close()
             else:
                 pass
+            done()
     """
 ON_THE_WAY = (
     "On the way, the 'with' on line 8 exits, the 'except' on line 7 unbinds 'error', "
@@ -111,7 +112,7 @@ ON_THE_WAY = (
 
 def test_break_and_continue():
     assert facts(NESTED.replace("JUMP", "$break")).split("\n") == [
-        "'break' leaves the 'for' loop on line 3, and goes on after line 14.",
+        "'break' leaves the 'for' loop on line 3, and goes on at line 15.",
         "It skips the 'else' block on line 13.",
         ON_THE_WAY,
     ]
@@ -133,10 +134,25 @@ def test_break_and_continue():
         ("while 1:\n for a in b:\n  $break 2", "loop on line 2 and the 'while' loop on line 1"),
         ("while 1:\n for a in b:\n  $break 0", "loop on line 2 and the 'while' loop on line 1"),
         ("while 1:\n $break 2", "too few loops"),
+        ("for a in b:\n for c in d:\n  $break\ne", "goes back to the 'for' loop on line 1."),
+        ("def f():\n while 1: $break", "and then function 'f' ends."),
+        ("with a:\n while 1: $break\n\n@d\ndef f(): pass", "at line 4.\nOn the way, the 'with'"),
+        (
+            "def f():\n while 1:\n  try: $break\n  finally: return\n g()",
+            "'break' is called off: the 'return' on line 4 takes its place.",
+        ),
+        (
+            "while 1:\n try: $break\n finally:\n  if a: continue\ng()",
+            "goes on at line 5, unless the 'continue' on line 4 takes its place.",
+        ),
+        ("while 1:\n try: $break\n finally:\n  for a in b: continue\ng()", "goes on at line 5."),
     ],
 )
 def test_jumps(text, fact):
     assert fact in facts(text)
+
+
+INNER = "def outer():\n x = 1\n def inner():\n  nonlocal x\n  {}\n {}\n return $x"
 
 
 @pytest.mark.parametrize(
@@ -152,6 +168,45 @@ def test_jumps(text, fact):
         ),
         ("id = $id", "None of those bindings reaches this read, so an outer name answers it."),
         ("def f():\n $x += 1", "None of those bindings reaches this read, so it is unbound here."),
+        (
+            INNER.format("x = 2", "inner()"),
+            "This read is reached by an assignment on line 2, "
+            "and may be reached by an assignment on line 5.",
+        ),
+        (
+            INNER.format("x += 2", "inner()"),
+            "This read is reached by an assignment on line 2, "
+            "and may be reached by an augmented assignment on line 5.",
+        ),
+        (INNER.format("x = 2", "pass"), "This read is reached by an assignment on line 2."),
+        (INNER.format("x = 2", "x = inner()"), "This read is reached by an assignment on line 6."),
+        (
+            "def f():\n x = 1\n g()\n $x\n def h():\n  nonlocal x\n  x = 2",
+            "This read is reached by an assignment on line 2.",
+        ),
+        (
+            "def f():\n global x\n x = 1\nf()\n$x",
+            "This read may be reached by an assignment on line 3.",
+        ),
+        (
+            "x = 1\nfrom m import *\n$x",
+            "This read is reached by an assignment on line 1, "
+            "and may be reached by a star import or a write to the namespace.",
+        ),
+        (
+            "x = 1\nclass A:\n if c: x = 2\n $x",
+            "This read is reached by an assignment on line 3, or else an outer name answers it.",
+        ),
+        (
+            "def f(n):\n x = 1\n for _ in range(n + 1): x = 2\n $x",
+            "This read is reached by an assignment on line 2 and an assignment on line 3.",
+        ),
+        ("def f():\n x = 1 +\n $x", "This read is reached by unfinished code on line 2."),
+        (
+            "# %%\n$x\n# %%\nx = 1",
+            "None of those bindings reaches this read, so it is unbound here, "
+            "if the cells run in order.",
+        ),
     ],
 )
 def test_the_bindings_that_reach_a_read(text, last_line):

@@ -25,6 +25,7 @@ NO_PASS = 9  # a loop ends before its first pass
 NEXT_PASS = 10  # the loop's node
 EXCEPTION = 11
 MAY_RERAISE = 12  # a call of a function that sometimes raises its caller's exception again
+OTHER_CODE = 13  # other functions and generators may run here; marked only on request
 
 IS_TRUE, IS_FALSE = "this condition is true", "this condition is false"
 OUTCOMES = {IS_TRUE: True, IS_FALSE: False}

@@ -19,10 +19,15 @@ __all__ = ["blocks", "build_graph", "calls", "statements"]
 
 
 def build_graph(
-    host: Scope, names: frozenset[str], asker: Asker, with_calls: bool = False
+    host: Scope,
+    names: frozenset[str],
+    asker: Asker,
+    with_calls: bool = False,
+    marks_other_code: bool = False,
 ) -> Graph:
     """The graph of a module, a function, a lambda or a generator expression."""
     builder = Builder(host, names, asker, with_calls)
+    builder.marks_other_code = marks_other_code
     start = builder.here = builder.graph.step()
     node = host.node
     if host.type in (s.FUNCTION, s.LAMBDA):

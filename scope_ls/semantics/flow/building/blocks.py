@@ -49,7 +49,9 @@ def _for(builder: Builder, node: ast.For | ast.AsyncFor) -> None:
         lambda _: builder.build_all(node.body),
     )
     _branch_body(builder, node.orelse)
-    builder.join(builder.here, broken_out)
+    ended, builder.here = builder.here, broken_out
+    builder.run_other_code()  # a generator that is dropped runs its `finally` blocks
+    builder.join(ended, builder.here)
 
 
 @builds("While")
@@ -83,6 +85,9 @@ def _with(builder: Builder, node: ast.With | ast.AsyncWith) -> None:
         ends.append(handler.entry)
         return handler
 
+    def run_exit() -> Step:
+        return builder.graph.step(g.OTHER_CODE)
+
     expected = []
     for item in node.items:
         manager: Any = item.context_expr
@@ -95,6 +100,8 @@ def _with(builder: Builder, node: ast.With | ast.AsyncWith) -> None:
             catch(exits.caught_names(types) if types else [exits.UNNAMED], manager, True)
         elif name != "open":
             catch([exits.UNNAMED], manager, False)
+        if builder.marks_other_code:
+            builder.block = exits.Cleanup(builder.graph, builder.block, run_exit)
         if expects:
             expected.append(manager)
         if item.optional_vars:

@@ -45,6 +45,11 @@ def _has_broken_header(node: ast.stmt) -> bool:
     )
 
 
+def _may_be_unbound(unit: Unit, name: str) -> bool:
+    """In any scope of the unit, since an inner function may delete it."""
+    return any(name in names for names in unit.doubts.values())
+
+
 def _walk_unit(scope: Scope) -> list[Scope]:
     """The scopes within, down to but not into other units."""
     found = [scope]
@@ -61,6 +66,7 @@ class Builder(Subjects):
         self.names = names
         self.follows_calls = calls
         """Whether to add the reads that closures and called functions make."""
+        self.marks_other_code = False
         self.consumed: set[ast.AST] = set()
         """Expressions that are iterated or awaited at once."""
         self.never_yet: list[str] = []
@@ -162,7 +168,16 @@ class Builder(Subjects):
     def assign(self, key: str, *facts: Fact) -> None:
         self.add(g.ASSIGN, Assignment(key, facts))
 
+    def run_other_code(self) -> None:
+        if self.marks_other_code:
+            self.add(g.OTHER_CODE)
+
     def may_raise(self, node: ast.AST, raised: Raised = exits.ANYTHING) -> None:
+        """For an operation, which may also run other code, such as a special method."""
+        self.run_other_code()
+        self._raise_from(node, raised)
+
+    def _raise_from(self, node: ast.AST, raised: Raised) -> None:
         if route := self.block and self.block.route(raised):
             text = "this raises" if raised.is_exact else "this may raise"
             step = self.graph.step(g.EXCEPTION, None, Note(node, text, node))
@@ -194,9 +209,11 @@ class Builder(Subjects):
                 with self.aside():
                     self.add(g.FAIL, access, Note(node, "this raises", node)).link(route)
             self.add(g.READ, access)
+        elif self.block and owner.parent and _may_be_unbound(self.scope.unit, name):
+            self._raise_from(node, exits.HARDLY_ANYTHING)
         if not owner.parent and self.block:
             is_there = self.asker.ask(is_available, name)
-            self.may_raise(node, exits.HARDLY_ANYTHING if is_there else _MISSING_NAME)
+            self._raise_from(node, exits.HARDLY_ANYTHING if is_there else _MISSING_NAME)
         if self.binders:
             self.bind_through(name, node)
 

@@ -40,6 +40,7 @@ def _call(builder: Builder, node: ast.Call) -> None:
         builder.may_raise(node, _EXIT if last == "exit" else exits.ANYTHING)
         builder.add(g.UNLIKELY)
         return
+    builder.run_other_code()
     if builder.block:
         builder.may_raise(node, exits.ANYTHING if effects.is_ours else _raised_by(node, last))
     _forget_changed(builder, node, arguments)

@@ -148,14 +148,14 @@ class Try(Block):
 
 
 class Cleanup(Block):
-    """The body of `except ... as name`."""
+    """A block with a step on every way out, as the body of `except ... as name` has."""
 
-    def __init__(self, graph: Graph, outer: Block | None, unbind: Callable[[], Step]) -> None:
+    def __init__(self, graph: Graph, outer: Block | None, make_step: Callable[[], Step]) -> None:
         super().__init__(graph, outer)
-        self.unbind = unbind
+        self.make_step = make_step
 
     def leave(self, target: Step) -> Step:
-        step = self.unbind()
+        step = self.make_step()
         step.link(target)
         return step
 

@@ -42,7 +42,9 @@ def _subscript(builder: Builder, node: ast.Subscript) -> None:
     builder.operands(node)
     if type(node.slice) is ast.Slice:
         builder.may_raise(node, _COMPARISON)
-    elif builder.block:
+        return
+    builder.run_other_code()
+    if builder.block:
         is_setting = type(node.slice) is ast.Constant and type(node.value) is not ast.Name
         with builder.aside():
             builder.assume(_if_missing(builder, node))

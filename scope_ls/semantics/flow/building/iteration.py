@@ -13,7 +13,7 @@ from scope_ls.semantics.flow.building.subjects import is_filled, literal, split_
 from scope_ls.semantics.flow.graph import Fact, Note, Step
 from scope_ls.semantics.flow.values import TRUE, equals
 from scope_ls.semantics.scope import Scope
-from scope_ls.syntax.tree import last_name
+from scope_ls.syntax.tree import dotted_name, last_name
 
 _NOT_ITERABLE = Raised(("TypeError",), is_rare=True)
 
@@ -111,6 +111,15 @@ class _Passes:
             self.last += builder.comparison(target, ast.Eq, final)[0]
 
 
+def _is_written_out(node: Any) -> bool:
+    """Whether the text shows the items. Any other loop may be empty, whatever we make of it."""
+    if type(node) is not ast.Call:
+        return bool(is_filled(node))
+    return dotted_name(node.func) == "range" and all(
+        type(literal(each)) is int for each in node.args
+    )
+
+
 def build_loop(
     builder: Builder,
     loop: Any,
@@ -131,6 +140,9 @@ def build_loop(
         with builder.aside():
             builder.assume(passes.empty)
             ends.append(builder.add(g.NO_PASS, None, Note(loop.iter, "this is empty", within)))
+    elif not _is_written_out(loop.iter):
+        with builder.aside():
+            ends.append(builder.add(g.UNLIKELY))
     builder.assume(passes.runs)
     bind_target()
     builder.assume(passes.first).link(top)
