@@ -101,8 +101,8 @@ class _Independent:
         mentioned = set(changed)
         for span, text in fix.edits:
             region = self._region(span[:2])
-            changed.update((region, name) for name in fix.redirects)
-            mentioned.update((region, name) for name in (*fix.redirects, *_WORD.findall(text)))
+            changed.update((region, name) for name in fix.rebinds)
+            mentioned.update((region, name) for name in (*fix.rebinds, *_WORD.findall(text)))
         if changed & self._mentioned or mentioned & self._changed:
             return False
         if any(map(self._touches, fix.edits)):

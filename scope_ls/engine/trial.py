@@ -125,7 +125,7 @@ class Trial:
                     yield Harm(DAMAGE, index)
 
     def _changed_meanings(self, batch: "_Batch", region: Region) -> Iterator[Harm]:
-        """Names outside the edits must share variables as they did, unless a fix redirects them."""
+        """Names outside the edits must share variables as they did, unless a fix rebinds them."""
         edits = batch.edits
         line, column = edits.from_old(region)[0]
         unit = _unit_at(self._document, (line, column + 1))
@@ -133,7 +133,7 @@ class Trial:
         forward: dict[tuple[int, str], int] = {}
         backward: dict[tuple[int, str], int] = {}
         for position, name, owner, owner_type in self._uses[region]:
-            if (region, name) in batch.redirected or edits.in_old(position)[1] is not None:
+            if (region, name) in batch.rebound or edits.in_old(position)[1] is not None:
                 continue
             now = after.get(((position, None), name))
             if (
@@ -155,16 +155,16 @@ class _Batch:
         }
         self.edits = EditMap(self.authors)
         self.by_region: dict[Region, set[int]] = {}
-        self.redirected: dict[tuple[Region, str], int] = {}
+        self.rebound: dict[tuple[Region, str], int] = {}
         for edit, index in self.authors.items():
             region = trial.region(edit.span[:2])
             self.by_region.setdefault(region, set()).add(index)
-            for name in proposals[index].fix.redirects:
-                self.redirected[region, name] = index
+            for name in proposals[index].fix.rebinds:
+                self.rebound[region, name] = index
 
     def culprit(self, region: Region, name: str) -> int | None:
         suspects = self.by_region.get(region, ()) if len(self.proposals) > 1 else {0}
-        return self.redirected.get((region, name), min(suspects) if len(suspects) == 1 else None)
+        return self.rebound.get((region, name), min(suspects) if len(suspects) == 1 else None)
 
 
 def _unit_at(document: Document, position: Position) -> Unit:

@@ -25,8 +25,8 @@ class Fix(NamedTuple):
     title: str
     edits: tuple[Edit, ...]
     grade: int = POSSIBLE
-    redirects: tuple[str, ...] = ()
-    """The (mangled) names that it means to point at other variables, in the functions it edits."""
+    rebinds: tuple[str, ...] = ()
+    """The (mangled) names whose bindings it means to change, in the functions that it edits."""
 
     @property
     def automatic(self) -> bool:

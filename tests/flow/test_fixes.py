@@ -82,6 +82,13 @@ FIXES = [
         " size_value = size(b)\n",
     ),
     (
+        "def size(a): return len(a)\ndef f(a):\n print(size)\n size = size(a)\n size = size(a)\n"
+        " return size\nassert f('a') == 1\n",
+        "Rename the local to 'size_value'",
+        LIKELY,
+        " size_value = size(a)\n size_value = size(a)\n",
+    ),
+    (
         "import json\ndef f(a):\n json = json.loads(a)\n json = json.loads(json)\n return json\n"
         "assert f('\"1\"') == 1\n",
         "Rename the local to 'json_value'",

@@ -41,7 +41,7 @@ def import_fixes(view: View, read: Occurrence) -> Iterator[Fix]:
         statement.names = [inner[0].node]
         edits = insert_before_uses(function, name, ast.unparse(statement)) + _remove_alias(inner[0])
         grade = likely_if((is_same_object or not outer) and _is_unconditional(inner[0]))
-        yield Fix(f"Move the import of '{name}' above its first use", edits, grade)
+        yield Fix(f"Move the import of '{name}' above its first use", edits, grade, (name,))
 
 
 def _imported(binding: Occurrence) -> tuple[int, str | None, str]:

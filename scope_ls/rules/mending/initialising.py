@@ -43,7 +43,7 @@ def initialise(read: Occurrence, namesake: Occurrence | None, is_likely: bool) -
         value = "1"
     text = f"{read.node.id} = {value or ('0' if operator else 'None')}"
     edits = insert_before_uses(read.owner, read.name, text)
-    return Fix(f"Initialise it here: '{text}'", edits, likely_if(is_likely and value))
+    return Fix(f"Initialise it here: '{text}'", edits, likely_if(is_likely and value), (read.name,))
 
 
 def _empty_like(node: ast.expr | None) -> str | None:

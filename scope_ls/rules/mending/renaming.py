@@ -30,12 +30,11 @@ def rename_local(failing: Occurrence, outer_roles: int) -> Fix | None:
     )
     if start_of(failing.node) >= since and name != "_":
         return None
-    later = [
-        each
-        for each in occurrences(function, name=name)
-        if each.role == s.READ and start_of(each.node) >= since
-    ]
-    renamed, is_sure = _reads_of_local(failing, later, outer_roles)
+    reads = [each for each in occurrences(function, name=name) if each.role == s.READ]
+    earlier = [each for each in reads if start_of(each.node) < since]
+    later = [each for each in reads if start_of(each.node) >= since]
+    # gettext's `_` is called as a builtin is, however the module gets it.
+    renamed, is_sure = _reads_of_local(earlier, later, 0 if name == "_" else outer_roles)
     new = "_unused" if name == "_" else f"{failing.node.id}_value"
     while any(new in scope.bound or new in scope.outer for scope in function.walk()):
         new += "_"
@@ -45,22 +44,28 @@ def rename_local(failing: Occurrence, outer_roles: int) -> Fix | None:
 
 
 def _reads_of_local(
-    failing: Occurrence, later: list[Occurrence], outer_roles: int
+    earlier: list[Occurrence], later: list[Occurrence], outer_roles: int
 ) -> tuple[list[Occurrence], bool]:
     """Which later reads mean the local, and whether their use makes that plain.
 
     After `size = size(a)`, another `size(b)` means the function again, and `size + 1` the number.
     """
-    way = _use(failing)
-    is_known_function = way == _CALLED and (not outer_roles or failing.name == "_")
-    if outer_roles & s.VARIABLE and way != _CALLED:
-        return later, True
-    outer = [each for each in later if way and _use(each) == way]
-    unclear = [each for each in outer if not is_known_function and not is_in_own_assignment(each)]
-    renamed = [each for each in later if each not in outer]
-    # After `date = date.today()`, `date.min` may be of either. So may a call after `f = f(1)`.
-    has_unclear_use = way != _CALLED and any(map(_use, renamed))
-    return renamed or unclear, not unclear and not has_unclear_use
+    outer_uses = set(map(_use, earlier)) - {None}
+    if not outer_roles & (s.VARIABLE | s.IMPORT):
+        outer_uses.add(_CALLED)
+    elif not outer_roles & s.IMPORT:
+        outer_uses &= {_CALLED}
+    renamed = [each for each in later if _use(each) not in outer_uses]
+    # A builtin seldom gives something to call, but after `f = f(1)` a call may be of either.
+    unclear = [
+        each
+        for each in later
+        if _use(each) in outer_uses and not is_in_own_assignment(each)
+        if outer_roles or _use(each) != _CALLED
+    ]
+    # So may `date.min`, after `date = date.today()`.
+    has_unclear_part = outer_uses - {_CALLED} and any(map(_use, renamed))
+    return renamed or unclear, not (unclear or has_unclear_part)
 
 
 def _use(read: Occurrence) -> str | None:

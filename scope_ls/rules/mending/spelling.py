@@ -67,8 +67,7 @@ def respell_variable(scope: Scope, name: str, candidates: Iterable[str]) -> list
     fixes = respell(name, sorted(each.span for each in uses), candidates)
     # In `nonlocal cuont` with `count += 1` below, it is `count` that finds another variable.
     return [
-        fix if name in scope.bound else fix._replace(redirects=(fix.edits[0].text,))
-        for fix in fixes
+        fix if name in scope.bound else fix._replace(rebinds=(fix.edits[0].text,)) for fix in fixes
     ]
 
 
