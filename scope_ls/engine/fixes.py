@@ -101,16 +101,17 @@ class _Independent:
         mentioned = set(changed)
         for span, text in fix.edits:
             region = self._region(span[:2])
-            changed.update((region, name) for name in fix.rebinds)
+            changed.update((region, name) for name in fix.rebinds if not fix.within)
             mentioned.update((region, name) for name in (*fix.rebinds, *_WORD.findall(text)))
         if changed & self._mentioned or mentioned & self._changed:
             return False
-        if any(map(self._touches, fix.edits)):
+        edits = [Edit(fix.within, "")] if fix.within else fix.edits
+        if any(map(self._touches, edits)):
             return False
         self.proposals.append(proposal)
         self._changed |= changed
         self._mentioned |= mentioned
-        for edit in fix.edits:
+        for edit in edits:
             insort(self._edits, edit)
         return True
 

@@ -86,7 +86,7 @@ class Trial:
             for region in batch.by_region:
                 harms += self._changed_meanings(batch, region)
             for name in _hidden_builtins(analysis.module) - self._hidden_builtins:
-                harms.append(Harm(DAMAGE, batch.culprit(_SKELETON, name)))
+                harms.append(Harm(DAMAGE, batch.culprit(_SKELETON, _SKELETON, name)))
         return harms
 
     def _faults_in(self, analysis: Analysis) -> Iterator[_Fault]:
@@ -115,7 +115,7 @@ class Trial:
             if spare[rule, position]:
                 spare[rule, position] -= 1
             elif edit is None:
-                yield Harm(degree, batch.culprit(self.region(position), subject))
+                yield Harm(degree, batch.culprit(self.region(position), position, subject))
             else:
                 yield Harm(DAMAGE if degree == NEW_ERROR else degree, batch.authors[edit])
         for index, proposal in enumerate(batch.proposals):
@@ -133,7 +133,7 @@ class Trial:
         forward: dict[tuple[int, str], int] = {}
         backward: dict[tuple[int, str], int] = {}
         for position, name, owner, owner_type in self._uses[region]:
-            if (region, name) in batch.rebound or edits.in_old(position)[1] is not None:
+            if batch.rebinds(region, position, name) or edits.in_old(position)[1] is not None:
                 continue
             now = after.get(((position, None), name))
             if (
@@ -142,7 +142,7 @@ class Trial:
                 or forward.setdefault((owner, name), now.owner) != now.owner
                 or backward.setdefault((now.owner, name), owner) != owner
             ):
-                yield Harm(DAMAGE, batch.culprit(region, name))
+                yield Harm(DAMAGE, batch.culprit(region, position, name))
 
 
 class _Batch:
@@ -155,16 +155,31 @@ class _Batch:
         }
         self.edits = EditMap(self.authors)
         self.by_region: dict[Region, set[int]] = {}
-        self.rebound: dict[tuple[Region, str], int] = {}
+        self._rebound: dict[tuple[Region, str], int] = {}
         for edit, index in self.authors.items():
-            region = trial.region(edit.span[:2])
+            region, fix = trial.region(edit.span[:2]), proposals[index].fix
             self.by_region.setdefault(region, set()).add(index)
-            for name in proposals[index].fix.rebinds:
-                self.rebound[region, name] = index
+            if not fix.within:
+                self._rebound.update({(region, name): index for name in fix.rebinds})
+        self._closures = sorted(
+            (fix.within, index) for index, (fix, _) in enumerate(proposals) if fix.within
+        )
 
-    def culprit(self, region: Region, name: str) -> int | None:
+    def rebinds(self, region: Region, position: Position, name: str) -> bool:
+        index = self._in_closure(position)
+        is_confined = index is not None and name in self.proposals[index].fix.rebinds
+        return is_confined or (region, name) in self._rebound
+
+    def culprit(self, region: Region, position: Position, name: str) -> int | None:
         suspects = self.by_region.get(region, ()) if len(self.proposals) > 1 else {0}
-        return self.rebound.get((region, name), min(suspects) if len(suspects) == 1 else None)
+        if len(suspects) == 1:
+            return min(suspects)
+        return self._rebound.get((region, name), self._in_closure(position))
+
+    def _in_closure(self, position: Position) -> int | None:
+        place = bisect_right(self._closures, position, key=lambda pair: pair[0][:2])
+        span, index = self._closures[place - 1] if place else (None, None)
+        return index if span and position < span[2:] else None
 
 
 def _unit_at(document: Document, position: Position) -> Unit:

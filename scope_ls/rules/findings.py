@@ -27,6 +27,8 @@ class Fix(NamedTuple):
     grade: int = POSSIBLE
     rebinds: tuple[str, ...] = ()
     """The (mangled) names whose bindings it means to change, in the functions that it edits."""
+    within: Span | None = None
+    """The closure that holds its edits, if it rebinds the names there alone."""
 
     @property
     def automatic(self) -> bool:

@@ -24,7 +24,7 @@ def test_nonlocal_for_a_module_variable():
         "no binding for nonlocal 'total' found",
     )
     assert finding.related == (((1, 0, 1, 5), "'total' is a module variable"),)
-    title, edits, grade, _ = next(iter(finding.mend()))
+    title, edits, grade, *_ = next(iter(finding.mend()))
     assert (title, edits, grade) == ("Use 'global total'", (((3, 4, 3, 12), "global"),), SAFE)
 
 

@@ -133,7 +133,7 @@ CASES = {
     "nonlocal for an imported module": (
         "import time\ndef f():\n nonlocal time\n time = 1\n return time\nresult = f()\ntime.time\n",
         "Remove 'nonlocal time'",
-        LIKELY,
+        POSSIBLE,
         "import time\ndef f():\n time = 1\n return time\nresult = f()\ntime.time\n",
     ),
     **{

@@ -60,6 +60,12 @@ FIXES = [
         SAFE,
         "    import sys\n",
     ),
+    (
+        "json = None\ndef f():\n if json is None:\n  import json\nf()\nassert json\n",
+        "Add 'global json'",
+        LIKELY,
+        " global json\n if",
+    ),
     (TOTAL, "Initialise it here: 'total = 0'", LIKELY, " total = 0\n for x"),
     (
         "def f(xs):\n 'Doc'\n for x in xs:\n  s += f'{x}'\n return s\nassert f([1, 2]) == '12'\n",
@@ -223,6 +229,11 @@ def titles(program):
         ),
         ("def f():\n nonlocal sum\n sum = 1\nprint(sum([]))", ["Remove 'nonlocal sum'"]),
         ("import time\ndef f():\n nonlocal time\n time += 1", []),
+        ("import time\ndef f():\n nonlocal time\n return time", ["*Remove 'nonlocal time'"]),
+        ("def f():\n nonlocal f\n f = g\n f()", ["Remove 'nonlocal f'", "Use 'global f'"]),
+        ("class A:\n def copy(self): return copy.copy(self)", ["Use 'self.copy'"]),
+        ("def f(x):\n s += '%d' % x + x", ["*Initialise it here: 's = \"\"'"]),
+        ("def f(x):\n n += x", ["Initialise it here: 'n = 0'"]),
     ],
 )
 def test_the_choice_of_fixes(program, expected):

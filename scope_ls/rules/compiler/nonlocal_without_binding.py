@@ -97,9 +97,8 @@ def _mend(view: View, declared: Occurrence) -> Iterator[Fix]:
         yield remove_declaration(declared)
         return
     yield from (fix._replace(grade=POSSIBLE) if namesake else fix for fix in spellings)
-    # With `global`, an assignment here would overwrite a function or an imported module.
-    is_definition = view.module.binds(name) and not is_variable
-    is_own = is_definition and not spellings and not roles & s.AUGMENT
-    yield remove_declaration(declared, likely_if(is_own))
-    if not is_definition and (is_variable or not spellings):
+    is_only_read = not roles and view.module.binds(name)
+    yield remove_declaration(declared, likely_if(is_only_read and not spellings))
+    overwrites_import = view.module.scope.bound.get(name, 0) & ~roles & s.IMPORT
+    if not overwrites_import and (namesake or not spellings):
         yield swap_keyword(declared)

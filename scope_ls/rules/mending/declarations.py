@@ -17,8 +17,6 @@ from scope_ls.semantics.scope import Scope
 from scope_ls.syntax.edits import Edit
 from scope_ls.syntax.source import Span
 
-ASSIGNMENTS = s.VARIABLE & ~s.PARAMETER | s.DELETE
-
 
 def is_plain_variable(roles: int) -> bool:
     """Whether a name that is bound in these ways is one that a function might mean to assign."""

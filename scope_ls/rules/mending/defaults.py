@@ -40,7 +40,8 @@ def bind_as_default(
         text = {"(": "", ",": " ", "lambda": " "}.get(previous, ", ") + default
     is_final = not (binders_elsewhere(view, owner, name) or _is_set_later(closure, read, handed_on))
     edit = Edit(Span(line, column, line, column), text)
-    yield Fix(f"Bind '{read.node.id}' as a default", (edit,), likely_if(is_final), (name,))
+    title, within = f"Bind '{read.node.id}' as a default", closure.unit.span(closure.node)
+    yield Fix(title, (edit,), likely_if(is_final), (name,), within)
 
 
 def _is_set_later(closure: Scope, read: Occurrence, handed_on: Place | None) -> bool:

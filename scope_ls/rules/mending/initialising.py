@@ -47,4 +47,11 @@ def initialise(read: Occurrence, namesake: Occurrence | None, is_likely: bool) -
 
 
 def _empty_like(node: ast.expr | None) -> str | None:
+    match node:
+        case ast.BinOp(left, ast.Add() | ast.Mod(), right):
+            return _empty_like(left) or (_empty_like(right) if type(node.op) is ast.Add else None)
+        case ast.Call(ast.Attribute(ast.Constant() as text, "format" | "join")):
+            return _empty_like(text)
+        case ast.Call(ast.Name("len" | "int")):
+            return "0"
     return _EMPTY.get(type(node.value) if type(node) is ast.Constant else type(node))

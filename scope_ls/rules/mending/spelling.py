@@ -41,7 +41,12 @@ def enclosing_names(scope: Scope) -> set[str]:
 
 def respell(written: str, spans: list[Span], candidates: Iterable[str]) -> list[Fix]:
     """A spelling is likely only where no other is, and no import seems to be missing."""
-    grades = ((_closeness(written, name), name) for name in candidates if name != written)
+    start, end = _letters(written)[:2], written[-4:]
+    # A slip leaves one end of a name as it was, and that test is quick.
+    near = [
+        name for name in candidates if name[-4:] == end or name.lstrip("_")[:1].lower() in start
+    ]
+    grades = ((_closeness(written, name), name) for name in near if name != written)
     close = sorted((grade, name) for grade, name in grades if grade is not None)
     likely = [name for grade, name in close if grade == LIKELY]
     return [
@@ -77,8 +82,6 @@ def _closeness(written: str, name: str) -> int | None:
         return None
     if (letters := _letters(written)) and letters == _letters(name):
         return likely_if(name in _CONSTANTS)
-    if abs(len(written) - len(name)) > 2 or (written[:1] != name[:1] and written[-1:] != name[-1:]):
-        return None
     words, others = _WORD.findall(written), _WORD.findall(name)
     if len(words) != len(others):
         return None

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from scope_ls.rules.findings import POSSIBLE, Fix, likely_if
-from scope_ls.rules.mending.declarations import ASSIGNMENTS, add_declaration, is_plain_variable
+from scope_ls.rules.mending.declarations import add_declaration, is_plain_variable
 from scope_ls.rules.mending.imports import import_fixes
 from scope_ls.rules.mending.initialising import initialise, update_of
 from scope_ls.rules.mending.renaming import rename_local
@@ -14,6 +14,9 @@ from scope_ls.semantics import scope as s
 from scope_ls.semantics.occurrences import Occurrence, occurrences
 from scope_ls.semantics.questions import View
 from scope_ls.syntax.tree import LOOPS, ancestors, end_of, start_of
+
+# An import counts, as in `if json is None: import json`.
+_ASSIGNMENTS = s.VARIABLE | s.DELETE | s.IMPORT
 
 
 def unbound_local_fixes(
@@ -26,11 +29,13 @@ def unbound_local_fixes(
     read = next(filter(update_of, reads), reads[0] if reads and always_fails else read)
     outer = hidden if isinstance(hidden, Occurrence) else None
     outer_roles = outer.owner.bound.get(name, outer.role) if outer else 0
-    if function.bound[name] == s.IMPORT:
+    if outer and is_plain_variable(outer_roles) and name != "_":
+        yield from _for_hidden_variable(read, outer, always_fails)
+    elif function.bound[name] == s.IMPORT:
         if outer or always_fails:
             yield from import_fixes(view, read)
-    elif outer and is_plain_variable(outer_roles) and name != "_":
-        yield from _for_hidden_variable(read, outer, always_fails)
+        if outer_roles & s.VARIABLE:
+            yield from add_declaration(function, read.node.id, POSSIBLE)
     else:
         if hidden and (renaming := rename_local(read, outer_roles)):
             yield renaming
@@ -45,7 +50,7 @@ def unbound_local_fixes(
 
 def _for_hidden_variable(read: Occurrence, outer: Occurrence, always_fails: bool) -> Iterator[Fix]:
     function, is_update = read.owner, bool(update_of(read))
-    is_assigned = not function.bound[read.name] & ~ASSIGNMENTS
+    is_assigned = not function.bound[read.name] & ~_ASSIGNMENTS
     after_loop = _reads_after(read, _outermost_loop(read)) if is_update else []
     # `text = text.strip()`, and then a use: the author may want a copy, and the outer one as it is.
     is_copy = (

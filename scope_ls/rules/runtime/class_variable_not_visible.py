@@ -24,11 +24,12 @@ class Ruler:
 ```
 """
 
+import sys
 from collections.abc import Iterator
 from functools import partial
 
 from scope_ls.rules.base import Rule
-from scope_ls.rules.findings import ERROR, LIKELY, WARNING, Finding, Fix, Related
+from scope_ls.rules.findings import ERROR, WARNING, Finding, Fix, Related, likely_if
 from scope_ls.rules.runtime._unbound import first_binding
 from scope_ls.semantics.flow.definitions import class_of_self
 from scope_ls.semantics.flow.missing import class_with
@@ -57,7 +58,11 @@ def _class_variable(view: View, read: Occurrence) -> Occurrence | None:
 
 def _mend(read: Occurrence) -> Iterator[Fix]:
     cls = class_with(read)
+    # A method often wraps a module or a function of its own name.
+    lacks_import = read.name in sys.stdlib_module_names or read.name == read.scope.host.name
     for receiver in ("self", "cls"):
         if cls and class_of_self(read.scope.owner(receiver), receiver) is cls:
             attribute = f"{receiver}.{read.node.id}"
-            yield Fix(f"Use '{attribute}'", (Edit(read.span, attribute),), LIKELY)
+            yield Fix(
+                f"Use '{attribute}'", (Edit(read.span, attribute),), likely_if(not lacks_import)
+            )
