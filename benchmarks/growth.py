@@ -32,11 +32,17 @@ def _one_literal(bench, scale):
     return bench.write(f"literal{scale}.py", f"DATA = {{\n{''.join(rows)}}}\n")
 
 
+def _many_fixes(bench, scale):
+    functions = (f"count{n} = 0\ndef bump{n}():\n    count{n} += 1\n" for n in range(200 * scale))
+    return bench.write(f"fixes{scale}.py", "".join(functions))
+
+
 _SHAPES = {
     "many files": _many_files,
     "one huge file": _one_file,
     "one huge function": _one_function,
     "one huge data literal": _one_literal,
+    "one file full of fixes to try": _many_fixes,
 }
 
 

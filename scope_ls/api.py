@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import NamedTuple
 
+from scope_ls.engine.document import Document
 from scope_ls.ide.symbol_table import SymbolTable, symbol_table
 from scope_ls.project.configuration import Configuration
 from scope_ls.project.interpreters import is_unreadable
@@ -85,10 +86,10 @@ class Result:
     """What `analyze` found. The scopes and occurrences are worked out when first asked for."""
 
     def __init__(self, opened: Opened, findings: list[engine.Finding]) -> None:
-        self._module = opened.analysis.module
+        self._document = Document.taking_over(opened.analysis)
         self._notebook = opened.notebook
         self.findings: list[Finding] = list(
-            map(self._finding, findings, offered_fixes(opened, findings))
+            map(self._finding, findings, offered_fixes(opened, findings, self._document))
         )
         """In the order of the text, without those that are silenced."""
 
@@ -115,7 +116,7 @@ class Result:
     @cached_property
     def _table(self) -> SymbolTable:
         with _deep_recursion():
-            return symbol_table(self._module)
+            return symbol_table(self._document.analysis.module)
 
     def _finding(self, finding: engine.Finding, offered: list[engine.Fix]) -> Finding:
         place, cell = self._place(finding.span)

@@ -12,14 +12,22 @@ from scope_ls.semantics.module import Module
 from scope_ls.semantics.options import Options
 from scope_ls.semantics.questions import ANY_FUNCTION, Consulted, Context
 from scope_ls.semantics.unit import Unit
-from scope_ls.syntax.parsing import parse_module
+from scope_ls.syntax.parsing import parse
 from scope_ls.syntax.source import Source
 
 
 class Analysis:
     """The one analyser. The checker makes one and asks once; a `Document` keeps one current."""
 
-    def __init__(self, source: Source, tree: ast.Module, options: Options) -> None:
+    def __init__(
+        self,
+        source: Source,
+        tree: ast.Module,
+        options: Options,
+        reaches: dict[int, int] | None = None,
+    ) -> None:
+        self.reaches = reaches
+        """Those of the parse, for a `Document` to go on from."""
         self.module = Module(source, tree, options)
         self.failures: list[str] = []
         """Our own faults, each once. One of them costs one rule or one unit, not the file."""
@@ -42,8 +50,12 @@ class Analysis:
 
     @classmethod
     def of(cls, text: str, options: Options) -> "Analysis":
-        source = Source(text)
-        return cls(source, parse_module(source), options)
+        return cls.of_source(Source(text), options)
+
+    @classmethod
+    def of_source(cls, source: Source, options: Options) -> "Analysis":
+        tree, reaches = parse(source)
+        return cls(source, tree, options, reaches)
 
     def findings(self) -> list[Finding]:
         """Of the chosen rules, in the order of the text. No comment has silenced any yet."""

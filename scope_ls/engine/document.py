@@ -10,7 +10,6 @@ from scope_ls.engine.document_tree import EditedTree, detach
 from scope_ls.semantics.options import Options
 from scope_ls.semantics.unit import Unit
 from scope_ls.syntax.edits import Edit
-from scope_ls.syntax.parsing import parse
 from scope_ls.syntax.source import Change, Source, Span
 
 # Changes that wait are joined into one, with all the lines between them. So the tree follows an
@@ -37,6 +36,14 @@ class Document:
         self._log: deque[tuple[int, Unit, int]] = deque(maxlen=_LONGEST_LOG)
         """The latest changes, while all were within functions: the revision before each, its
         function, and the lines that it added."""
+
+    @classmethod
+    def taking_over(cls, analysis: Analysis) -> "Document":
+        """Go on from an analysis that no document has. From now on, reach it only through this."""
+        document = cls("", analysis.module.options)
+        document.source = analysis.module.source
+        document._start_from(analysis)
+        return document
 
     def edit(self, span: Span, text: str) -> None:
         """Replace a span. A position past the end of its line, or of the text, means that end."""
@@ -106,8 +113,10 @@ class Document:
         return self._analysis or self._analyse_afresh()
 
     def _analyse_afresh(self) -> Analysis:
-        tree, reaches = parse(self.source)
-        analysis = self._analysis = Analysis(self.source, tree, self.options)
+        return self._start_from(Analysis.of_source(self.source, self.options))
+
+    def _start_from(self, analysis: Analysis) -> Analysis:
+        self._analysis, reaches = analysis, analysis.reaches
         self._tree = None if reaches is None else EditedTree(analysis.module, reaches)
         self._pending, self._analysed = None, self.revision
         self._log.clear()

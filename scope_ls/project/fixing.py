@@ -22,7 +22,7 @@ def fixed_text(text: str, path: str, configuration: Configuration, grade: int) -
         seen.add(text)
         opened = open_text(text, path, configuration)
         findings = visible_findings(opened.analysis, configuration.baseline_for(path))
-        document = Document(opened.analysis.module.source.text, opened.analysis.module.options)
+        document = Document.taking_over(opened.analysis)
         best = (
             (finding, fixes[0])
             for finding, fixes in zip(

@@ -39,7 +39,7 @@ def offered_fixes(
 ) -> list[list[Fix]]:
     """Each finding's fixes that the file allows and that pass their trial, best first.
 
-    The trial is quickest on the `document` of the analysis, whose findings' `mend` is then stale.
+    The trial edits `document` and puts its text back. Without one, it uses up the analysis.
     """
     analysis, notebook = opened
     proposed = [
@@ -51,7 +51,7 @@ def offered_fixes(
     from scope_ls.engine.document import Document
     from scope_ls.engine.fixes import tried_fixes
 
-    document = document or Document(analysis.module.source.text, analysis.module.options)
+    document = document or Document.taking_over(analysis)
     return tried_fixes(document, list(zip(findings, proposed, strict=True)))
 
 

@@ -11,6 +11,7 @@ from contextlib import suppress
 
 import pytest
 
+from scope_ls.engine.analysis import Analysis
 from scope_ls.engine.document import Document
 from scope_ls.project.configuration import Configuration
 from scope_ls.project.fixing import fixed_text
@@ -27,6 +28,7 @@ SCALE = int(os.environ.get("SCOPE_LS_TEST_SCALE", "1"))
 
 pytestmark = pytest.mark.filterwarnings("ignore::SyntaxWarning")
 
+PROVIDED = ["log", "kept", "change", "suppress"]
 IMPORTS = ["import conf", "from conf import level", "from other import level"]
 GUARDS = ["if False:", "if __name__ == '__main__':", "if len(''):"]
 STATEMENTS = [
@@ -92,7 +94,7 @@ def results(text, monkeypatch):
 
 
 def fixed(text, grade):
-    settings = {"builtins": ["log", "kept", "change", "suppress"]}
+    settings = {"builtins": PROVIDED}
     return fixed_text(text, os.path.join(os.sep, "a.py"), Configuration(settings), grade)[0]
 
 
@@ -155,8 +157,7 @@ def test_a_safe_fix_gives_back_the_program_that_was_meant():
     assert restored > 8
 
 
-def offers_on(document, findings=None):
-    findings = visible_findings(document.analysis) if findings is None else findings
+def offers_on(document, findings):
     return offered_fixes(Opened(document.analysis, None), findings, document)
 
 
@@ -204,10 +205,9 @@ def test_trials_leave_the_document_as_it_was_and_pass_no_more_together_than_alon
         chance = random.Random(seed)
         text = hiding_program(seed) + hiding_program(seed + 1).replace("def f", "def g")
         text = re.sub("\n", lambda _, chance=chance: chance.choice(["\n", "\r\n", "\r"]), text)
-        document = Document(
-            text, Options(builtins=frozenset({"log", "kept", "change", "suppress"}))
-        )
-        for index, together in enumerate(offers_on(document)):
+        analysis = Analysis.of(text, Options(builtins=frozenset(PROVIDED)))
+        findings, document = visible_findings(analysis), Document.taking_over(analysis)
+        for index, together in enumerate(offers_on(document, findings)):
             (alone,) = offers_on(document, [visible_findings(document.analysis)[index]])
             grades = {fix.edits: fix.grade for fix in alone}
             agreed[all(grades.get(fix.edits, 9) <= fix.grade for fix in together)] += 1
