@@ -88,6 +88,7 @@ def _requests(bench, text, *peers):
     places = Places(text)
     keys = dict.fromkeys(_REQUESTS, places.in_bodies())
     keys |= {_OF_LOCAL: places.on_names(False), _OF_GLOBAL: places.on_names(True)}
+    keys["code actions"] = places.within_names()
     with sessions(bench, bench.servers(*peers), text) as opened:
         previous = {}
         return {

@@ -37,6 +37,19 @@ class Places:
         keys = self.in_bodies()
         return [key for key in keys if (key.shows.removeprefix(LETTER) in outer) == are_global]
 
+    def within_names(self):
+        """Slips that leave a name close to its spelling, so that there is a fix to try."""
+        names = ((key, key.shows.removeprefix(LETTER)) for key in self.in_bodies())
+        return [
+            key._replace(
+                column=key.column + 1,
+                shows=name[0] + LETTER.lower() + name[1:],
+                character=LETTER.lower(),
+            )
+            for key, name in names
+            if len(name) > 3 and name[:2].isalpha() and name[1].islower()
+        ]
+
     def at_top_level(self):
         return self._misspellings(self._top)
 

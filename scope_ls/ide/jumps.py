@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Any
 
 from scope_ls.engine.document import Document
@@ -136,14 +137,14 @@ def _always_leaves(block: list[ast.stmt]) -> bool:
 def _after(unit: Unit, statement: Any) -> tuple[str, list[Frame]]:
     """Where control goes once a statement is over, and the blocks that end on the way there."""
     ended: list[Frame] = []
-    proviso = ""
+    proviso, runs = "", partial(_has_code, unit)
     parent: Any
     for parent in ancestors(unit.node, statement):
         if type(parent) in (ast.ExceptHandler, ast.match_case):
             continue
         block = next(each for each in blocks(parent) if statement in each)
         following = block[block.index(statement) + 1 :]
-        if not any(map(_runs, following)) and isinstance(parent, ast.Try | ast.TryStar):
+        if not any(map(runs, following)) and isinstance(parent, ast.Try | ast.TryStar):
             handler = next((each for each in parent.handlers if each.body is block), None)
             if block is parent.finalbody:
                 proviso = ", if no exception or jump is waiting for the `finally` block to end"
@@ -154,8 +155,12 @@ def _after(unit: Unit, statement: Any) -> tuple[str, list[Frame]]:
                     proviso = ", if no exception is left for another `except*`"
             else:
                 following = parent.orelse * (block is parent.body) + parent.finalbody
-        if upcoming := next(filter(_runs, following), None):
-            return f"goes on at line {start_line(upcoming) + unit.offset}{proviso}", ended
+        if upcoming := next(filter(runs, following), None):
+            line = start_line(upcoming) + unit.offset
+            # The statement that parts a notebook's cells is ours.
+            is_between_cells = line in unit.source.cell_starts
+            destination = "then the cell ends" if is_between_cells else f"goes on at line {line}"
+            return destination + proviso, ended
         if isinstance(parent, LOOPS) and block is parent.body:
             return f"goes back to {_loop(unit, parent)}{proviso}", ended
         if isinstance(parent, ast.With | ast.AsyncWith):
@@ -166,7 +171,9 @@ def _after(unit: Unit, statement: Any) -> tuple[str, list[Frame]]:
     return f"then the module ends{proviso}", ended
 
 
-def _runs(statement: ast.stmt) -> bool:
+def _has_code(unit: Unit, statement: ast.stmt) -> bool:
+    if type(statement) is ast.AnnAssign and statement.simple and not statement.value:
+        return not unit.scope.parent
     return not isinstance(statement, ast.Global | ast.Nonlocal)
 
 

@@ -135,6 +135,8 @@ def test_break_and_continue():
         ("while 1:\n for a in b:\n  $break 0", "loop on line 2 and the 'while' loop on line 1"),
         ("while 1:\n $break 2", "too few loops"),
         ("for a in b:\n for c in d:\n  $break\ne", "goes back to the 'for' loop on line 1."),
+        ("while 1: $break\npass # %%\ng()", "and then the cell ends."),
+        ("def f():\n while 1: $break\n global a\n b: int\n g()", "goes on at line 5."),
         ("def f():\n while 1: $break", "and then function 'f' ends."),
         ("with a:\n while 1: $break\n\n@d\ndef f(): pass", "at line 4.\nOn the way, the 'with'"),
         (

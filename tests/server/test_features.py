@@ -215,6 +215,17 @@ async def test_the_best_quick_fix_comes_first_and_mends_the_program(client):
     assert applied(MISPLACED, actions[0].edit, document) == MISPLACED.replace("nonlocal", "global")
 
 
+async def test_a_guess_is_offered_but_not_preferred_and_trying_it_changes_nothing(client):
+    text = "text = ''\r\ndef f():\r\n    text = text.strip()\r\n    return text\r\n"
+    document = await opened(client, text)
+    params = types.CodeActionParams(document, span(2, 11, 2, 11), types.CodeActionContext([]))
+    actions = await client.text_document_code_action_async(params)
+    assert [(action.title.split()[0], action.is_preferred) for action in actions] == [
+        (word, False) for word in ("Add", "Initialise", "Rename", "Silence")
+    ]
+    assert await client.text_document_code_action_async(params) == actions
+
+
 @pytest.mark.parametrize(
     ("where", "only"), [(span(0, 0, 0, 3), None), (span(2, 6, 2, 6), ["source.organizeImports"])]
 )
