@@ -66,10 +66,8 @@ def _facts(word: str, node: Any, scope: Scope, frames: list[Frame]) -> Iterator[
         if not 0 < levels <= len(around):
             yield f"`{word}` has {'too few loops' if around else 'no loop'} around it."
             return
-        frames, loops = (
-            frames[: frames.index(around[levels - 1])],
-            [f.node for f in around[:levels]],
-        )
+        frames = frames[: frames.index(around[levels - 1])]
+        loops = [frame.node for frame in around[:levels]]
     aim = _aim(word, scope, loops)
     rivals: list[str] = []
     for index, frame in enumerate(frames):
@@ -113,16 +111,12 @@ def _word(node: ast.stmt) -> str:
 
 def _exits(block: list[ast.stmt]) -> list[ast.stmt]:
     """The statements that may leave a `finally` block, and so drop what was under way."""
-    found = [
-        node
-        for node, frame in _jumps(block, None)
-        if type(node) is ast.Return
-        or not frame
-        or all(f.kind != s.IN_LOOP for f in frame.outward())
-    ]
-    return sorted(
-        found + [each for each in own_statements(block) if type(each) is ast.Raise], key=start_of
-    )
+    found = [each for each in own_statements(block) if type(each) is ast.Raise]
+    for node, frame in _jumps(block, None):
+        is_in_loop = frame and any(each.kind == s.IN_LOOP for each in frame.outward())
+        if type(node) is ast.Return or not is_in_loop:
+            found.append(node)
+    return sorted(found, key=start_of)
 
 
 def _always_leaves(block: list[ast.stmt]) -> bool:

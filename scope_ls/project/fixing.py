@@ -23,13 +23,8 @@ def fixed_text(text: str, path: str, configuration: Configuration, grade: int) -
         opened = open_text(text, path, configuration)
         findings = visible_findings(opened.analysis, configuration.baseline_for(path))
         document = Document.taking_over(opened.analysis)
-        best = (
-            (finding, fixes[0])
-            for finding, fixes in zip(
-                findings, offered_fixes(opened, findings, document), strict=True
-            )
-            if fixes and fixes[0].grade <= grade
-        )
+        offered = zip(findings, offered_fixes(opened, findings, document), strict=True)
+        best = [(each, fixes[0]) for each, fixes in offered if fixes and fixes[0].grade <= grade]
         fixes = applicable_together(document, best)
         edits = [edit for fix in fixes for edit in fix.edits]
         text = opened.notebook.apply(edits) if opened.notebook else apply_edits(text, edits)

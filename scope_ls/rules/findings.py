@@ -31,10 +31,6 @@ class Fix(NamedTuple):
     """The closure that holds its edits, if it rebinds the names there alone."""
 
     @property
-    def automatic(self) -> bool:
-        return self.grade == SAFE
-
-    @property
     def is_preferred(self) -> bool:
         return self.grade <= LIKELY
 

@@ -213,7 +213,7 @@ def test_every_fix_of_generated_programs_parses_and_keeps_the_comments():
             fixed = apply_edits(text, fix.edits)
             ast.parse(fixed)
             assert re.findall("#.*", fixed) == re.findall("#.*", text)
-            if fix.automatic:
+            if fix.grade == SAFE:
                 left = [each.message for each in findings(fixed)].count(finding.message)
                 assert left < [each.message for each in before].count(finding.message)
             applied += 1

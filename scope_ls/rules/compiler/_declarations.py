@@ -114,7 +114,3 @@ def unopposed_nonlocals(site: Site, context: Context) -> Iterator[Occurrence]:
 def is_unreachable_nonlocal(declared: Occurrence) -> bool:
     owner = declared.scope.enclosing_owner(declared.name)
     return declared.role == s.NONLOCAL and owner.type == s.MODULE
-
-
-def module_binds(view: View, name: str) -> bool:
-    return view.module.binds(name)

@@ -24,10 +24,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from scope_ls.rules.base import Rule
-from scope_ls.rules.compiler._declarations import module_binds
 from scope_ls.rules.findings import ERROR, LIKELY, POSSIBLE, SAFE, Finding, Fix, likely_if, safe_if
 from scope_ls.semantics.collect.definitions import parameter_nodes
-from scope_ls.semantics.questions import Context
+from scope_ls.semantics.questions import Context, View
 from scope_ls.semantics.unit import Site
 from scope_ls.syntax.edits import Edit
 from scope_ls.syntax.nodes import Arrow
@@ -64,7 +63,7 @@ def _grades(site: Site, context: Context) -> tuple[int | None, int | None]:
         return LIKELY, None
     used = {each.id for each in ast.walk(node.body) if type(each) is ast.Name}.intersection(names)
     exist = all(
-        scope.owner(name).parent or context.ask(module_binds, name)
+        scope.owner(name).parent or context.ask(_module_binds, name)
         for name in map(scope.mangle, names)
     )
     is_formula = type(node.body) is ast.BinOp and len(used) == len(names) > 1
@@ -72,6 +71,10 @@ def _grades(site: Site, context: Context) -> tuple[int | None, int | None]:
         return None, safe_if(len(names) > 1)
     is_callback = len(names) > 1 or names == ["_"] or isinstance(around[0], ast.Call | ast.keyword)
     return likely_if(not used) if exist or not is_callback else None, POSSIBLE
+
+
+def _module_binds(view: View, name: str) -> bool:
+    return view.module.binds(name)
 
 
 def _is_tested(node: ast.AST, around: list[Any]) -> bool:
