@@ -86,11 +86,12 @@ class Result:
     """What `analyze` found. The scopes and occurrences are worked out when first asked for."""
 
     def __init__(self, opened: Opened, findings: list[engine.Finding]) -> None:
-        self._document = Document.taking_over(opened.analysis)
+        # Only the trial of fixes needs a document, and most files have no finding.
+        document = Document.taking_over(opened.analysis) if findings else None
+        offered = offered_fixes(opened, findings, document)
+        self._module = (document.analysis if document else opened.analysis).module
         self._notebook = opened.notebook
-        self.findings: list[Finding] = list(
-            map(self._finding, findings, offered_fixes(opened, findings, self._document))
-        )
+        self.findings: list[Finding] = list(map(self._finding, findings, offered))
         """In the order of the text, without those that are silenced."""
 
     @cached_property
@@ -116,7 +117,7 @@ class Result:
     @cached_property
     def _table(self) -> SymbolTable:
         with _deep_recursion():
-            return symbol_table(self._document.analysis.module)
+            return symbol_table(self._module)
 
     def _finding(self, finding: engine.Finding, offered: list[engine.Fix]) -> Finding:
         place, cell = self._place(finding.span)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from scope_ls.engine.document import Document
 from scope_ls.engine.trial import DAMAGE, NEW_ERROR, Proposal, Trial
-from scope_ls.rules.findings import LIKELY, POSSIBLE, SILENCING, Finding, Fix
+from scope_ls.rules.findings import LIKELY, POSSIBLE, SAFE, SILENCING, Finding, Fix
 from scope_ls.syntax.edits import Edit
 
 _WORD = re.compile(r"\w+")
@@ -25,15 +25,16 @@ def tried_fixes(
     for batch in _batches(trial, proposals):
         degrees.update(_judged(trial, batch))
     # Text that does not parse may hold what would make a fix a guess.
-    best = LIKELY if trial.is_broken else 0
+    best = LIKELY if trial.is_broken else SAFE
     return [list(_offered(fixes, degrees, best)) for _, fixes in proposed]
 
 
 def applicable_together(document: Document, chosen: Iterable[tuple[Finding, Fix]]) -> list[Fix]:
     """Some of these fixes, which have passed a trial as a set. The rest need working out anew."""
-    proposals = _merged(chosen)
+    if not (proposals := _merged(chosen)):
+        return []
     trial = Trial(document, proposals)
-    batch = next(iter(_batches(trial, proposals)), [])
+    batch = _batches(trial, proposals)[0]
     while batch and trial.harms(batch):
         batch = batch[: len(batch) // 2]
     return [proposal.fix for proposal in batch]

@@ -100,7 +100,8 @@ class Configuration:
 
     def rules_for(self, path: str) -> frozenset[str]:
         """The rules that run on this file."""
-        rules = self.options_for(path).rules
+        settings = self.settings_for(path)
+        rules = _chosen_rules(settings.select, settings.ignored_in(self.absolute(path)))
         return default_rules() if rules is None else rules
 
     def is_excluded(self, path: str) -> bool:

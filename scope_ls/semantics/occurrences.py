@@ -72,6 +72,14 @@ def occurrences(
             yield occurrence
 
 
+def occurrences_within(scope: Scope, name: str) -> Iterator[Occurrence]:
+    """Those of the variable that the name means in this scope, here and in the scopes within."""
+    owner = scope.owner(name)
+    for inner in scope.walk():
+        if inner.owner(name) is owner:
+            yield from occurrences(inner, name=name)
+
+
 def bindings_of(scope: Scope, name: str) -> list[Occurrence]:
     """The occurrences of a name in the scope itself, other than reads."""
     return [Occurrence(name, role, node, scope) for _, role, node in scope.bindings(name)]

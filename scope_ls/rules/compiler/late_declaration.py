@@ -85,9 +85,7 @@ def _mend(declared: Occurrence, context: Context) -> Iterator[Fix]:
         scope.declared[name] == declared.role and not scope.bound.get(name, 0) & s.ANNOTATES
     )
     # Bound on both sides, it may be meant as a local above and as the outer variable below.
-    may_be_two = all(
-        any(each.role & (s.GIVES_VALUE | s.AUGMENT) for each in side) for side in (before, after)
-    )
+    may_be_two = all(any(each.role & s.STORES for each in side) for side in (before, after))
     yield move_to_top(
         declared, keyword_of(declared.node), safe_if(is_only_fault and not may_be_two)
     )

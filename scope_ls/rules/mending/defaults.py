@@ -60,7 +60,7 @@ def _is_set_later(closure: Scope, read: Occurrence, handed_on: Place | None) -> 
     }
     for binding in bindings_of(owner, read.name):
         is_outside = loops and not contains(loops[-1], binding.node)
-        if is_outside or not binding.role & (s.GIVES_VALUE | s.AUGMENT) & ~s.EXCEPT_TARGET:
+        if is_outside or not binding.role & s.STORES & ~s.EXCEPT_TARGET:
             continue
         statement = statement_of(binding)
         # In `timer = Timer(lambda: timer.stop())`, the target comes first and is bound last.

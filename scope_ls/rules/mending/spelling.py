@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from scope_ls.rules.findings import LIKELY, POSSIBLE, Fix, likely_if
 from scope_ls.semantics import scope as s
-from scope_ls.semantics.occurrences import Occurrence, occurrences
+from scope_ls.semantics.occurrences import Occurrence, occurrences_within
 from scope_ls.semantics.questions import View
 from scope_ls.semantics.scope import Scope
 from scope_ls.syntax.edits import Edit
@@ -61,12 +61,7 @@ def respell(written: str, spans: list[Span], candidates: Iterable[str]) -> list[
 
 def respell_variable(scope: Scope, name: str, candidates: Iterable[str]) -> list[Fix]:
     """For a name that a scope declares or binds: every use within the scope has to follow."""
-    uses = [
-        each
-        for inner in scope.walk()
-        if inner.owner(name) is scope.owner(name)
-        for each in occurrences(inner, name=name)
-    ]
+    uses = list(occurrences_within(scope, name))
     if not all(isinstance(each.node, ast.Name | ast.Global | ast.Nonlocal) for each in uses):
         return []
     fixes = respell(name, sorted(each.span for each in uses), candidates)

@@ -4,7 +4,7 @@ import ast
 import re
 from typing import Any
 
-from scope_ls.semantics.occurrences import Occurrence, occurrences
+from scope_ls.semantics.occurrences import Occurrence, occurrences_within
 from scope_ls.semantics.scope import Scope
 from scope_ls.semantics.unit import Unit
 from scope_ls.syntax.edits import Edit
@@ -42,8 +42,7 @@ def insert_before(unit: Unit, node: ast.stmt, text: str, floor: int = 0) -> tupl
 
 def insert_before_uses(function: Scope, name: str, text: str) -> tuple[Edit, ...]:
     """Put `text` in a function's body, before the first statement that has the name."""
-    inner = (scope for scope in function.walk() if scope.owner(name) is function)
-    first = min(start_of(each.node) for scope in inner for each in occurrences(scope, name=name))
+    first = min(start_of(each.node) for each in occurrences_within(function, name))
     statement = next(each for each in function.node.body if end_of(each) > first)
     return insert_before(function.unit, statement, text, _end_of_previous(function, statement))
 

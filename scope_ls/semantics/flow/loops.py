@@ -11,7 +11,7 @@ from scope_ls.semantics.unit import Unit
 
 _CLOSURES = (s.FUNCTION, s.LAMBDA, s.GENERATOR)
 _SAME_EACH_PASS = s.IMPORT | s.DEF | s.CLASS_DEF | s.EXCEPT_TARGET
-_REBINDS = (s.GIVES_VALUE | s.AUGMENT) & ~_SAME_EACH_PASS
+_REBINDS = s.STORES & ~_SAME_EACH_PASS
 
 
 class Capture(NamedTuple):

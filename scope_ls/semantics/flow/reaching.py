@@ -18,8 +18,6 @@ from scope_ls.semantics.occurrences import Occurrence, bindings_of
 from scope_ls.semantics.questions import View
 from scope_ls.semantics.scope import Scope
 
-_STORES = s.GIVES_VALUE | s.AUGMENT
-
 
 class Reaching(NamedTuple):
     bindings: list[Occurrence]
@@ -48,7 +46,7 @@ def reaching_bindings(module: Module, read: Occurrence) -> Reaching | None:
         for scope in host.unit.scopes
         if name in scope.bound and scope.host is host and scope.owner(name) is owner
         for each in bindings_of(scope, name)
-        if each.role & _STORES
+        if each.role & s.STORES
     }
     is_sure = name not in host.unit.doubts.get(host, ()) and not host.unit.managers
     is_only = len(own) == 1 and not is_shared and owner.bound[name] & s.GIVES_VALUE
@@ -57,9 +55,11 @@ def reaching_bindings(module: Module, read: Occurrence) -> Reaching | None:
     graph = build_graph(host, frozenset({name}), view, marks_other_code=is_shared)
     reads = [step for step in graph.steps if step.kind == g.READ and step.data.node is read.node]
     may_be_unbound, may_fall_back = _failures(module, graph, read, reads)
-    # Where other code binds the variable, a read that the graph takes to fail may succeed.
-    runs = _reachable([graph.entry], lambda step: step.after)
-    live = runs if is_shared else {step for step in runs if step.bound | step.unbound}
+    if is_shared:
+        # Other code may bind the variable, so a read that the graph takes to fail may succeed.
+        live = _reachable([graph.entry], lambda step: step.after)
+    else:
+        live = {step for step in graph.steps if step.bound | step.unbound}
     variable = graph.variable(owner, name)
 
     def ends_search(step: Step) -> bool:
@@ -78,7 +78,7 @@ def reaching_bindings(module: Module, read: Occurrence) -> Reaching | None:
         each
         for scope in _made_before(graph, pauses, binders)
         for each in bindings_of(scope, name)
-        if each.role & _STORES
+        if each.role & s.STORES
     )
     graph.release()
     may_be_injected = is_open and bool(pauses)
