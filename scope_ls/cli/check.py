@@ -56,7 +56,7 @@ class _Check:
         if old_baseline:
             closing_line = self._write_baseline(old_baseline)
         else:
-            self._mend()
+            self._fixes()
             closing_line = self._print_findings()
         sys.stdout.flush()
         for problem in self.problems:
@@ -86,7 +86,7 @@ class _Check:
                 troubled.setdefault(problem, []).append(self._shown(file))
         self.problems += [f"{listed(paths)}: {problem}" for problem, paths in troubled.items()]
 
-    def _mend(self) -> None:
+    def _fixes(self) -> None:
         if self.task.repair is None:
             return
         from scope_ls.cli.repairs import print_diff, print_repaired

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from scope_ls.cli.terminal import Palette, printable
 from scope_ls.ide.symbol_table import OccurrenceEntry, ScopeEntry, SymbolTable
-from scope_ls.semantics import scope as s
-from scope_ls.semantics.code_objects import CodeNames
-from scope_ls.semantics.resolve import CELL, FREE
+from scope_ls.semantics.compiler.code_objects import CodeNames
+from scope_ls.semantics.compiler.resolve import CELL, FREE
+from scope_ls.semantics.scopes import scope as s
 from scope_ls.syntax.source import Span
 
 if TYPE_CHECKING:

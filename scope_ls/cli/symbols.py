@@ -11,7 +11,7 @@ from scope_ls.ide.symbol_table import symbol_table
 from scope_ls.project.opening import open_file
 from scope_ls.project.problems import NewerPythonFound, Problem, internal_error
 from scope_ls.project.walking import find_files
-from scope_ls.semantics.module import Module
+from scope_ls.semantics.scopes.module import Module
 from scope_ls.syntax.nodes import Broken
 
 
@@ -46,10 +46,10 @@ def run(arguments: Namespace) -> int:
 
 def _first_syntax_error(module: Module, listing: Listing) -> Iterator[str]:
     faults = [
-        site.node.fault.moved(unit.line(site.node))
+        candidate.node.fault.moved(unit.line(candidate.node))
         for unit in module.units
-        for site in unit.sites
-        if type(site.node) is Broken
+        for candidate in unit.candidates
+        if type(candidate.node) is Broken
     ]
     if faults:
         message, span, _ = min(faults, key=lambda fault: fault.span)

@@ -4,14 +4,20 @@ import ast
 from collections.abc import Iterable
 from functools import cached_property
 
-from scope_ls.rules import checks_by_lead
+from scope_ls.rules import checks_by_trigger
 from scope_ls.rules.base import Check
 from scope_ls.rules.findings import Finding
-from scope_ls.semantics.leads import THOROUGH_LEADS, Lead, flow_leads, is_plain, site_leads
-from scope_ls.semantics.module import Module
 from scope_ls.semantics.options import Options
-from scope_ls.semantics.questions import ANY_FUNCTION, Consulted, Context
-from scope_ls.semantics.unit import Unit
+from scope_ls.semantics.queries import ANY_FUNCTION, Context, Dependencies
+from scope_ls.semantics.scopes.module import Module
+from scope_ls.semantics.scopes.unit import Unit
+from scope_ls.semantics.triggers import (
+    THOROUGH_TRIGGERS,
+    Trigger,
+    candidate_triggers,
+    flow_triggers,
+    is_plain,
+)
 from scope_ls.syntax.parsing import parse
 from scope_ls.syntax.source import Source
 
@@ -32,21 +38,21 @@ class Analysis:
         self.failures: list[str] = []
         """Our own faults, each once. One of them costs one rule or one unit, not the file."""
         self._is_thorough = options.rules is not None and any(
-            lead_type in self._checks for lead_type in THOROUGH_LEADS
+            trigger_type in self._checks for trigger_type in THOROUGH_TRIGGERS
         )
         self._plain: set[Unit] = set()
         self._stale: set[Unit] = set(self.module.units)
         self._moved: set[Unit] = set()
         self._contexts: dict[Unit, Context] = {}
-        self._curious: set[Unit] = set()
+        self._dependent: set[Unit] = set()
         """The units whose answers came from inside other functions."""
-        self._leads: dict[Unit, list[Lead]] = {}
+        self._triggers: dict[Unit, list[Trigger]] = {}
         self._findings: dict[Unit, list[Finding]] = {}
 
     @cached_property
     def _checks(self) -> dict[type, list[tuple[str, Check]]]:
         """A file without leads never imports the rules."""
-        return checks_by_lead(self.module.options.rules)
+        return checks_by_trigger(self.module.options.rules)
 
     @classmethod
     def of(cls, text: str, options: Options) -> "Analysis":
@@ -75,14 +81,14 @@ class Analysis:
                 continue
             self._plain.discard(unit)
             context = self._contexts[unit] = Context(unit, self.module)
-            leads = site_leads(unit)
+            triggers = candidate_triggers(unit)
             try:
-                leads += flow_leads(context, self._is_thorough)
+                triggers += flow_triggers(context, self._is_thorough)
             except Exception as error:
                 self._failed("the flow analysis", error)
-            self._report(context, leads)
+            self._report(context, triggers)
         for unit in self._moved - self._stale:
-            self._report(self._contexts[unit], self._leads[unit])
+            self._report(self._contexts[unit], self._triggers[unit])
         self._stale.clear()
         self._moved.clear()
         return [finding for findings in self._findings.values() for finding in findings]
@@ -92,36 +98,36 @@ class Analysis:
         if message not in self.failures:
             self.failures.append(message)
 
-    def _report(self, context: Context, leads: list[Lead]) -> None:
+    def _report(self, context: Context, triggers: list[Trigger]) -> None:
         unit, chosen = context.unit, context.options.rules
         findings: list[Finding] = []
-        for lead_type, lead in leads:
-            for rule, check in self._checks.get(lead_type, ()):
+        for trigger_type, trigger in triggers:
+            for rule, check in self._checks.get(trigger_type, ()):
                 try:
-                    findings += check(lead, context)
+                    findings += check(trigger, context)
                 except Exception as error:
                     if chosen is None or rule in chosen:
                         self._failed(f"the rule {rule}", error)
         if findings:
-            self._findings[unit], self._leads[unit] = findings, leads
+            self._findings[unit], self._triggers[unit] = findings, triggers
         elif unit in self._findings:
-            del self._findings[unit], self._leads[unit]
-        if context.consulted:
-            self._curious.add(unit)
+            del self._findings[unit], self._triggers[unit]
+        if context.dependencies:
+            self._dependent.add(unit)
 
     def function_changed(self, unit: Unit) -> None:
         """Call when a function's body has changed."""
         names = self.module.collect_function(unit)
         self._stale.add(unit)
         if names is None:
-            self._ask_all_again()
+            self._revalidate_all()
             return
-        changed: Consulted = {unit, ANY_FUNCTION, *names}
+        changed: Dependencies = {unit, ANY_FUNCTION, *names}
         contexts = self._contexts
-        askers = [
-            each for each in self._curious if not changed.isdisjoint(contexts[each].consulted)
+        dependents = [
+            each for each in self._dependent if not changed.isdisjoint(contexts[each].dependencies)
         ]
-        self._ask_again(askers, changed)
+        self._revalidate(dependents, changed)
 
     def skeleton_changed(self) -> None:
         """Call when the module's tree has changed. A function keeps its unit by its `header`."""
@@ -130,31 +136,31 @@ class Analysis:
         for unit in self._plain.union(self._contexts, self._stale).difference(module.units):
             self._forget(unit)
             self._stale.discard(unit)
-        self._ask_all_again()
+        self._revalidate_all()
         self.lines_moved()
 
     def _forget(self, unit: Unit) -> None:
-        for table in (self._contexts, self._leads, self._findings):
+        for table in (self._contexts, self._triggers, self._findings):
             table.pop(unit, None)
-        for units in (self._plain, self._moved, self._curious):
+        for units in (self._plain, self._moved, self._dependent):
             units.discard(unit)
 
     def lines_moved(self) -> None:
         """Call when the skeleton's nodes or the units' offsets have been shifted."""
         self._moved.update(self._findings)
 
-    def _ask_all_again(self) -> None:
+    def _revalidate_all(self) -> None:
         self._stale.update([unit for unit in self._plain if not is_plain(unit, self.module)])
-        self._ask_again(self._contexts, None)
+        self._revalidate(self._contexts, None)
 
-    def _ask_again(self, units: Iterable[Unit], changed: Consulted | None) -> None:
+    def _revalidate(self, units: Iterable[Unit], changed: Dependencies | None) -> None:
         for unit in units:
             if unit not in self._stale:
                 context = self._contexts[unit]
                 if not context.is_current(changed):
                     self._stale.add(unit)
-                elif context.consulted:
-                    self._curious.add(unit)
+                elif context.dependencies:
+                    self._dependent.add(unit)
 
     def close(self) -> None:
         """Free the analysis at once. Nothing of it, a finding's `mend` included, works after."""

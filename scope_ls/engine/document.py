@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from scope_ls.engine.analysis import Analysis
 from scope_ls.engine.document_tree import EditedTree, detach
 from scope_ls.semantics.options import Options
-from scope_ls.semantics.unit import Unit
+from scope_ls.semantics.scopes.unit import Unit
 from scope_ls.syntax.edits import Edit
 from scope_ls.syntax.source import Change, Source, Span
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from scope_ls.semantics.module import Module
-from scope_ls.semantics.unit import Unit
+from scope_ls.semantics.scopes.module import Module
+from scope_ls.semantics.scopes.unit import Unit
 from scope_ls.syntax.layout import first_word, is_joined, margin, next_code
 from scope_ls.syntax.nodes import Broken, FunctionNode
 from scope_ls.syntax.shifting import last_line

@@ -10,8 +10,8 @@ from copy import copy
 from typing import Any, NamedTuple
 
 from scope_ls.engine.document_blocks import Block, Unchanged, blocks_around
-from scope_ls.semantics.module import Module
-from scope_ls.semantics.unit import Unit
+from scope_ls.semantics.scopes.module import Module
+from scope_ls.semantics.scopes.unit import Unit
 from scope_ls.syntax.layout import (
     CLAUSES,
     FLUSH,

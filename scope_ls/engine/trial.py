@@ -9,9 +9,9 @@ from scope_ls.engine.analysis import Analysis
 from scope_ls.engine.document import Document
 from scope_ls.rules import default_rules
 from scope_ls.rules.findings import ERROR, SYNTAX_ERROR, Finding, Fix
-from scope_ls.semantics.module import Module
-from scope_ls.semantics.occurrences import occurrences
-from scope_ls.semantics.unit import Unit
+from scope_ls.semantics.scopes.module import Module
+from scope_ls.semantics.scopes.occurrences import occurrences
+from scope_ls.semantics.scopes.unit import Unit
 from scope_ls.syntax.edits import EditMap, Position
 from scope_ls.syntax.nodes import Broken
 
@@ -100,7 +100,7 @@ class Trial:
                 yield _Fault(rule, span[:2], subject, DAMAGE if raises == "SyntaxError" else degree)
         # Only a function's first broken line is a finding, and to uncover the next is no harm.
         for unit in analysis.module.units if is_broken else ():
-            for node, _, _ in unit.sites:
+            for node, _, _ in unit.candidates:
                 if type(node) is Broken:
                     span = node.fault.moved(unit.line(node)).span
                     yield _Fault(SYNTAX_ERROR, span[:2], "", DAMAGE)

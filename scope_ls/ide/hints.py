@@ -5,8 +5,8 @@ from typing import NamedTuple
 from scope_ls.engine.document import Document
 from scope_ls.ide.index import index_of
 from scope_ls.ide.wording import describe, listing
-from scope_ls.semantics import scope as s
-from scope_ls.semantics.scope import Scope
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.scope import Scope
 
 # Comprehensions and class bodies run at once, so what they capture never surprises.
 _CLOSURES = (s.FUNCTION, s.LAMBDA, s.GENERATOR)

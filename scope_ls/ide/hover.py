@@ -14,16 +14,16 @@ from scope_ls.ide.variables import (
     variables_of,
 )
 from scope_ls.ide.wording import describe, listing
-from scope_ls.semantics import builtins
-from scope_ls.semantics import scope as s
-from scope_ls.semantics.flow.missing import has_cells
-from scope_ls.semantics.flow.reaching import Reaching, reaching_bindings
-from scope_ls.semantics.kinds import BUILTIN, GLOBAL, instruction_of, kind_of
-from scope_ls.semantics.module import Module
-from scope_ls.semantics.occurrences import Occurrence
-from scope_ls.semantics.questions import View
-from scope_ls.semantics.resolve import CELL, LOCAL, is_inlined
-from scope_ls.semantics.scope import Scope
+from scope_ls.semantics.compiler.kinds import BUILTIN, GLOBAL, instruction_of, kind_of
+from scope_ls.semantics.compiler.resolve import CELL, LOCAL, is_inlined
+from scope_ls.semantics.flow.dataflow.reaching import Reaching, reaching_bindings
+from scope_ls.semantics.flow.unresolved import has_cells
+from scope_ls.semantics.queries import View
+from scope_ls.semantics.scopes import builtins
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.module import Module
+from scope_ls.semantics.scopes.occurrences import Occurrence
+from scope_ls.semantics.scopes.scope import Scope
 from scope_ls.syntax.source import Span
 
 _MOST_REACHING = 40
@@ -112,8 +112,8 @@ def _origin(document: Document, variable: Variable, scope: Scope) -> str:
         return "It belongs to the module, where Python sets it."
     if module.is_builtin(name):
         return "Nothing in the module binds it, so it comes from the builtins."
-    doubt = ", unless a star import does" if module.has_unknown_star else ""
-    return f"It is looked up in the module, where nothing binds it{doubt}."
+    reason = ", unless a star import does" if module.has_unknown_star else ""
+    return f"It is looked up in the module, where nothing binds it{reason}."
 
 
 def _route(document: Document, occurrence: Occurrence, kind: str) -> Iterator[str]:

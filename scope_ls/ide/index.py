@@ -8,10 +8,10 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from scope_ls.engine.document import Document
-from scope_ls.semantics.occurrences import Occurrence, occurrences
-from scope_ls.semantics.resolve import unit_blocks
-from scope_ls.semantics.scope import READ, Scope
-from scope_ls.semantics.unit import Unit
+from scope_ls.semantics.compiler.resolve import unit_blocks
+from scope_ls.semantics.scopes.occurrences import Occurrence, occurrences
+from scope_ls.semantics.scopes.scope import READ, Scope
+from scope_ls.semantics.scopes.unit import Unit
 from scope_ls.syntax.source import Span
 
 

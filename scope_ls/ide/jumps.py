@@ -9,9 +9,9 @@ from typing import Any
 from scope_ls.engine.document import Document
 from scope_ls.ide.outline import scope_at
 from scope_ls.ide.wording import describe, listing
-from scope_ls.semantics import scope as s
-from scope_ls.semantics.scope import Frame, Scope
-from scope_ls.semantics.unit import Unit
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.scope import Frame, Scope
+from scope_ls.semantics.scopes.unit import Unit
 from scope_ls.syntax.nodes import BreakLevels, FunctionNode
 from scope_ls.syntax.source import Span
 from scope_ls.syntax.tree import LOOPS, ancestors, blocks, own_statements, start_line, start_of

@@ -11,7 +11,7 @@ from scope_ls.ide.variables import (
     variables_of,
     writes,
 )
-from scope_ls.semantics import scope as s
+from scope_ls.semantics.scopes import scope as s
 from scope_ls.syntax.source import Span
 
 

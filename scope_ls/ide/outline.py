@@ -7,9 +7,9 @@ from typing import NamedTuple
 from scope_ls.engine.document import Document
 from scope_ls.ide.index import Mention, index_of
 from scope_ls.ide.variables import DECLARES
-from scope_ls.semantics import scope as s
-from scope_ls.semantics.kinds import kind_in
-from scope_ls.semantics.scope import Scope
+from scope_ls.semantics.compiler.kinds import kind_in
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.scope import Scope
 from scope_ls.syntax.source import Span
 
 # These have no stretch of text to themselves, and bind nothing.

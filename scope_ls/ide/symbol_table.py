@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from unicodedata import normalize
 
-from scope_ls.semantics import scope as s
-from scope_ls.semantics.code_objects import CodeNames, code_names
-from scope_ls.semantics.kinds import kind_in
-from scope_ls.semantics.module import Module
-from scope_ls.semantics.occurrences import Occurrence, occurrences
-from scope_ls.semantics.resolve import FREE, Block, is_only_text, module_blocks
-from scope_ls.semantics.scope import Scope
+from scope_ls.semantics.compiler.code_objects import CodeNames, code_names
+from scope_ls.semantics.compiler.kinds import kind_in
+from scope_ls.semantics.compiler.resolve import FREE, Block, is_only_text, module_blocks
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.module import Module
+from scope_ls.semantics.scopes.occurrences import Occurrence, occurrences
+from scope_ls.semantics.scopes.scope import Scope
 from scope_ls.syntax.source import Span
 
 _DECLARES = s.GLOBAL | s.NONLOCAL

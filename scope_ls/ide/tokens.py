@@ -10,12 +10,12 @@ from typing import NamedTuple
 from scope_ls.engine.document import Document
 from scope_ls.ide.index import Mention, index_of
 from scope_ls.ide.variables import writes
-from scope_ls.semantics import scope as s
-from scope_ls.semantics.kinds import GLOBAL, KINDS, declared_globals, kind_in
-from scope_ls.semantics.module import Module
-from scope_ls.semantics.resolve import unit_blocks
-from scope_ls.semantics.scope import Scope
-from scope_ls.semantics.unit import Unit
+from scope_ls.semantics.compiler.kinds import GLOBAL, KINDS, declared_globals, kind_in
+from scope_ls.semantics.compiler.resolve import unit_blocks
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.module import Module
+from scope_ls.semantics.scopes.scope import Scope
+from scope_ls.semantics.scopes.unit import Unit
 from scope_ls.syntax.code_units import to_units
 
 TOKEN_TYPE = "scopeName"

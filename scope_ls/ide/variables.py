@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from scope_ls.engine.document import Document
 from scope_ls.ide.index import Mention, indexes_of
-from scope_ls.semantics import scope as s
-from scope_ls.semantics.flow.reaching import reaching_bindings
-from scope_ls.semantics.module import Module
-from scope_ls.semantics.occurrences import Occurrence
-from scope_ls.semantics.scope import Scope
-from scope_ls.semantics.unit import Unit
+from scope_ls.semantics.flow.dataflow.reaching import reaching_bindings
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.module import Module
+from scope_ls.semantics.scopes.occurrences import Occurrence
+from scope_ls.semantics.scopes.scope import Scope
+from scope_ls.semantics.scopes.unit import Unit
 
 DECLARES = s.GLOBAL | s.NONLOCAL
 """The roles that bind nothing."""

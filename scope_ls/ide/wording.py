@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from scope_ls.semantics import scope as s
-from scope_ls.semantics.scope import Scope
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.scope import Scope
 
 _SCOPES = {
     s.MODULE: "the module",

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from scope_ls.semantics.versions import RUNNING, VERSIONS, Version
 
 if TYPE_CHECKING:
-    from scope_ls.semantics.module import Module
+    from scope_ls.semantics.scopes.module import Module
     from scope_ls.syntax.source import Span
 
 # These tell the newer interpreter about the first, so that a hand-over changes only the parser.
@@ -105,9 +105,9 @@ def _broken(module: Module) -> Iterator[Span]:
     from scope_ls.syntax.nodes import Broken
 
     for unit in module.units:
-        for site in unit.sites:
-            if type(site.node) is Broken:
-                yield unit.span(site.node)
+        for candidate in unit.candidates:
+            if type(candidate.node) is Broken:
+                yield unit.span(candidate.node)
 
 
 def _candidates(target: Version, python: str | None) -> Iterator[str]:

@@ -12,8 +12,8 @@ from scope_ls.engine.suppressions import apply_suppressions
 from scope_ls.project.baseline import Entry, unrecorded
 from scope_ls.project.opening import Opened
 from scope_ls.rules.findings import SILENCING, Finding, Fix
-from scope_ls.semantics.scope import Scope
-from scope_ls.semantics.unit import Unit
+from scope_ls.semantics.scopes.scope import Scope
+from scope_ls.semantics.scopes.unit import Unit
 
 if TYPE_CHECKING:
     from scope_ls.engine.document import Document
@@ -43,7 +43,7 @@ def offered_fixes(
     """
     analysis, notebook = opened
     proposed = [
-        [fix for fix in finding.mend() if not notebook or notebook.allows(fix.edits)]
+        [fix for fix in finding.propose_fixes() if not notebook or notebook.allows(fix.edits)]
         for finding in findings
     ]
     if all(fix.grade == SILENCING for fixes in proposed for fix in fixes):

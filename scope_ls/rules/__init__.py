@@ -41,10 +41,10 @@ def default_rules() -> frozenset[str]:
 
 
 @cache
-def checks_by_lead(names: frozenset[str] | None) -> dict[type, list[tuple[str, Check]]]:
+def checks_by_trigger(names: frozenset[str] | None) -> dict[type, list[tuple[str, Check]]]:
     """The checks of the default rules and the named ones, by the type of lead that they follow."""
     table: dict[type, list[tuple[str, Check]]] = {}
     for name in sorted(default_rules().union(names or ())):
-        for lead_type, check in all_rules()[name].checks:
-            table.setdefault(lead_type, []).append((name, check))
+        for trigger_type, check in all_rules()[name].checks:
+            table.setdefault(trigger_type, []).append((name, check))
     return table

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from scope_ls.rules.findings import Finding, Fix, Related
-from scope_ls.semantics.questions import Context
+from scope_ls.semantics.queries import Context
 from scope_ls.syntax.source import Span
 
 Check = Callable[[Any, Context], Iterable[Finding]]
@@ -14,7 +14,7 @@ CheckT = TypeVar("CheckT", bound=Check)
 class Rule:
     """A rule is named after its file, whose docstring is its page in the manual.
 
-    The page is Markdown: a summary line, the reason, then `## Example` and `## Mended`, each
+    The page is Markdown: a summary line, the reason, then `## Example` and `## Fixed`, each
     with one block of Python.
     """
 
@@ -36,7 +36,7 @@ class Rule:
         """Run a check on each lead of these types. For a type of node, the lead is its `Site`."""
 
         def register(check: CheckT) -> CheckT:
-            self.checks += [(lead_type, check) for lead_type in types]
+            self.checks += [(trigger_type, check) for trigger_type in types]
             return check
 
         return register
@@ -46,7 +46,7 @@ class Rule:
         span: Span,
         message: str,
         related: Iterable[Related] = (),
-        mend: Callable[[], Iterable[Fix]] = tuple,
+        propose_fixes: Callable[[], Iterable[Fix]] = tuple,
         *,
         severity: str | None = None,
         raises: str | None = "",
@@ -54,4 +54,4 @@ class Rule:
         """`severity` and `raises` are the rule's unless given."""
         raises = self.raises if raises == "" else raises
         severity = severity or self.severity
-        return Finding(span, self.name, severity, raises, message, tuple(related), mend)
+        return Finding(span, self.name, severity, raises, message, tuple(related), propose_fixes)

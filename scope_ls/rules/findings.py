@@ -42,7 +42,7 @@ class Finding(NamedTuple):
     raises: str | None
     message: str
     related: tuple[Related, ...] = ()
-    mend: Callable[[], Iterable[Fix]] = tuple
+    propose_fixes: Callable[[], Iterable[Fix]] = tuple
     """Proposes fixes, best first. They are untried: users get them through `engine/fixes.py`."""
 
 

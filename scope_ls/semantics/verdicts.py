@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from scope_ls.semantics.occurrences import Occurrence
-from scope_ls.semantics.scope import Scope
+from scope_ls.semantics.scopes.occurrences import Occurrence
+from scope_ls.semantics.scopes.scope import Scope
 from scope_ls.syntax.source import Span
 
 
@@ -30,7 +30,7 @@ class UnboundRead(NamedTuple):
     path: tuple[Waypoint, ...] = ()
     call: Place | None = None
     """Where the function that holds the read is called or handed on."""
-    doubt: str | None = None
+    reason: str | None = None
     """What the verdict hangs on that we cannot know."""
 
 

@@ -49,7 +49,7 @@ def test_rule_lists_and_explains(project):
     assert listed == list(all_rules())
     page = project.run("rule", "undefined-name").out
     assert "## Example" in page
-    assert "## Mended" in page
+    assert "## Fixed" in page
 
 
 def test_standard_input_takes_its_settings_from_its_name(project):
@@ -85,7 +85,7 @@ def test_a_fault_in_a_fix_keeps_the_findings(project, monkeypatch):
     findings = Analysis.findings
 
     def with_bad_fixes(self):
-        return [finding._replace(mend=lambda: 1 / 0) for finding in findings(self)]
+        return [finding._replace(propose_fixes=lambda: 1 / 0) for finding in findings(self)]
 
     monkeypatch.setattr(Analysis, "findings", with_bad_fixes)
     project.write({"a.py": UNDEFINED * 2})

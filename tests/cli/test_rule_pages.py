@@ -30,7 +30,7 @@ def findings(tmp_path_factory):
     def for_target(target):
         directory = tmp_path_factory.mktemp("pages")
         for rule in all_rules().values():
-            for heading in ("Example", "Mended"):
+            for heading in ("Example", "Fixed"):
                 program, version = block(rule, heading)
                 if version == target:
                     (directory / f"{rule.name}.{heading}.py").write_text(program, encoding="utf-8")
@@ -52,7 +52,7 @@ def findings(tmp_path_factory):
 def test_the_example_gets_the_finding_and_the_mended_one_does_not(findings, name):
     rule = all_rules()[name]
     assert name in [finding["rule"] for finding in findings(rule, "Example")]
-    left = findings(rule, "Mended")
+    left = findings(rule, "Fixed")
     assert [one for one in left if one["rule"] == name or one["raises"] == "SyntaxError"] == []
 
 

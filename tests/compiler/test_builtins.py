@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from scope_ls.semantics import builtins
+from scope_ls.semantics.scopes import builtins
 from tests.compiler.comparison import as_tuple
 from tests.support.tools import VERSIONS, python
 

@@ -7,9 +7,9 @@ import pytest
 from scope_ls.engine.analysis import Analysis
 from scope_ls.engine.document import Document
 from scope_ls.rules.findings import SAFE
-from scope_ls.semantics.collect import _unknown
-from scope_ls.semantics.collect.walker import VISITS
 from scope_ls.semantics.options import Options
+from scope_ls.semantics.scopes.collect import _unknown
+from scope_ls.semantics.scopes.collect.walker import VISITS
 from scope_ls.syntax.source import Source, Span
 from tests.compiler.support import COMPILER_RULES, findings, program
 
@@ -24,7 +24,7 @@ def test_nonlocal_for_a_module_variable():
         "no binding for nonlocal 'total' found",
     )
     assert finding.related == (((1, 0, 1, 5), "'total' is a module variable"),)
-    title, edits, grade, *_ = next(iter(finding.mend()))
+    title, edits, grade, *_ = next(iter(finding.propose_fixes()))
     assert (title, edits, grade) == ("Use 'global total'", (((3, 4, 3, 12), "global"),), SAFE)
 
 
@@ -125,7 +125,9 @@ def test_an_edit_elsewhere_updates_the_related_location_and_the_fix():
 
     def state():
         (finding,) = document.analysis.findings()
-        return [related.span.line for related in finding.related], next(iter(finding.mend())).title
+        return [related.span.line for related in finding.related], next(
+            iter(finding.propose_fixes())
+        ).title
 
     assert state() == ([], "Remove 'nonlocal x'")
     document.edit(Span(4, 0, 4, 0), "x = 0\n")

@@ -8,9 +8,9 @@ import pytest
 
 from scope_ls.engine.analysis import Analysis
 from scope_ls.rules.findings import LIKELY, POSSIBLE, SAFE
-from scope_ls.rules.mending.declarations import swap_keyword
-from scope_ls.semantics.occurrences import bindings_of
+from scope_ls.rules.fixes.declarations import swap_keyword
 from scope_ls.semantics.options import Options
+from scope_ls.semantics.scopes.occurrences import bindings_of
 from scope_ls.syntax.edits import apply_edits
 from tests.compiler.support import COMPILER_RULES, findings, program
 from tests.support.fixes import offers
@@ -198,7 +198,7 @@ def test_a_string_does_not_become_the_docstring():
             "not a docstring"
     """)
     (finding,) = findings(text)
-    fixed = apply_edits(text, next(iter(finding.mend())).edits)
+    fixed = apply_edits(text, next(iter(finding.propose_fixes())).edits)
     assert ast.get_docstring(ast.parse(fixed).body[0]) is None
 
 

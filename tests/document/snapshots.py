@@ -3,8 +3,8 @@
 import ast
 
 from scope_ls.engine.analysis import Analysis
-from scope_ls.semantics.kinds import kind_of
-from scope_ls.semantics.occurrences import occurrences
+from scope_ls.semantics.compiler.kinds import kind_of
+from scope_ls.semantics.scopes.occurrences import occurrences
 from scope_ls.syntax.nodes import Broken
 
 
@@ -47,7 +47,7 @@ def _place(node, offset):
 
 
 def findings(analysis):
-    found = [(*finding[:6], tuple(finding.mend())) for finding in analysis.findings()]
+    found = [(*finding[:6], tuple(finding.propose_fixes())) for finding in analysis.findings()]
     assert not analysis.failures
     return found
 

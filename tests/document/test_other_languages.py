@@ -133,7 +133,7 @@ def test_the_fix_for_break_means_the_same(text, logged):
     ],
 )
 def test_too_few_loops(text, message):
-    assert [(f.severity, f.message, list(f.mend())) for f in findings_of(text)] == [
+    assert [(f.severity, f.message, list(f.propose_fixes())) for f in findings_of(text)] == [
         ("error", message, [])
     ]
 

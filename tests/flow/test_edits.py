@@ -9,7 +9,7 @@ import pytest
 from scope_ls.engine.analysis import Analysis
 from scope_ls.engine.document import Document
 from scope_ls.semantics.options import Options
-from scope_ls.semantics.questions import Context
+from scope_ls.semantics.queries import Context
 from scope_ls.syntax.source import Span
 from tests.flow.programs import PROGRAMS
 
@@ -17,7 +17,7 @@ SEEDS = range(20 * int(os.environ.get("SCOPE_LS_TEST_SCALE", "1")))
 
 
 def described(analysis):
-    findings = [(*finding[:-1], list(finding.mend())) for finding in analysis.findings()]
+    findings = [(*finding[:-1], list(finding.propose_fixes())) for finding in analysis.findings()]
     assert not analysis.failures
     return findings
 
@@ -55,7 +55,7 @@ def test_a_question_about_a_replaced_scope_is_not_asked_again():
     document = Document("x = 1\ndef f():\n    return x\n", Options())
     module = document.analysis.module
     context = Context(document.unit_at(3), module)
-    assert context.ask(lambda view, scope: len(scope.bindings("x")), module.scope) == 1
+    assert context.query(lambda view, scope: len(scope.bindings("x")), module.scope) == 1
     document.edit(Span(1, 0, 1, 0), "x = ")
     assert document.analysis.module is module
     assert not context.is_current(None)

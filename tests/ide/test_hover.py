@@ -3,7 +3,7 @@ import re
 import pytest
 
 from scope_ls.ide.hover import hover
-from scope_ls.semantics.kinds import KINDS
+from scope_ls.semantics.compiler.kinds import KINDS
 from tests.ide.support import at_cursor
 
 

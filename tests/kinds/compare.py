@@ -7,11 +7,11 @@ import unicodedata
 from collections import Counter, defaultdict
 
 from scope_ls.ide.symbol_table import symbol_table
-from scope_ls.semantics import scope as s
-from scope_ls.semantics.kinds import instruction_of, kind_of
-from scope_ls.semantics.module import Module
-from scope_ls.semantics.occurrences import occurrences
+from scope_ls.semantics.compiler.kinds import instruction_of, kind_of
 from scope_ls.semantics.options import Options
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.module import Module
+from scope_ls.semantics.scopes.occurrences import occurrences
 from scope_ls.syntax.parsing import parse_module
 from scope_ls.syntax.source import Source
 

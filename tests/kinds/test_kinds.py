@@ -7,9 +7,9 @@ import pytest
 
 from scope_ls.engine.document import Document
 from scope_ls.ide.symbol_table import symbol_table
-from scope_ls.semantics.kinds import KINDS, instruction_of, kind_of
-from scope_ls.semantics.occurrences import occurrences
+from scope_ls.semantics.compiler.kinds import KINDS, instruction_of, kind_of
 from scope_ls.semantics.options import Options
+from scope_ls.semantics.scopes.occurrences import occurrences
 from scope_ls.syntax.source import Span
 from tests.support.programs import generate
 

@@ -247,7 +247,7 @@ def test_comments_are_where_tokenize_has_them_and_silencing_keeps_the_program(se
 def test_edited_equals_fresh(seed):
     def shown(document):
         findings = apply_suppressions(document.analysis.findings(), document.analysis.module)
-        return [(f.span, f.message, list(f.mend())) for f in findings]
+        return [(f.span, f.message, list(f.propose_fixes())) for f in findings]
 
     chance = random.Random(seed)
     document = Document(program(chance), Options())

@@ -3,7 +3,7 @@
 import re
 
 from scope_ls.rules.findings import Finding
-from scope_ls.semantics.module import Module
+from scope_ls.semantics.scopes.module import Module
 
 _OUR_COMMENT = re.compile(r"#[ \t]*scope-ls[ \t]*:")
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from scope_ls.semantics.module import Module
-from scope_ls.semantics.unit import Unit
+from scope_ls.semantics.scopes.module import Module
+from scope_ls.semantics.scopes.unit import Unit
 from scope_ls.syntax.nodes import Broken
 from scope_ls.syntax.source import Span, utf8
 from scope_ls.syntax.tree import end_of, start_of

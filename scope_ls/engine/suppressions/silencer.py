@@ -19,7 +19,7 @@ from scope_ls.engine.suppressions.directives import (
 from scope_ls.rules import all_rules, default_rules
 from scope_ls.rules.advice import unused_suppression
 from scope_ls.rules.findings import SILENCING, SYNTAX_ERROR, Finding, Fix
-from scope_ls.semantics.module import Module
+from scope_ls.semantics.scopes.module import Module
 from scope_ls.syntax.edits import Edit
 from scope_ls.syntax.source import Span
 
@@ -46,7 +46,7 @@ class Silencer:
 
     def apply(self, findings: list[Finding]) -> list[Finding]:
         kept = [
-            finding._replace(mend=partial(self._fixes, finding))
+            finding._replace(propose_fixes=partial(self._fixes, finding))
             for finding in findings
             if not self._silences(finding)
         ]
@@ -163,7 +163,7 @@ class Silencer:
         return Span(line, len(code), line, len(text))
 
     def _fixes(self, finding: Finding) -> Iterator[Fix]:
-        yield from finding.mend()
+        yield from finding.propose_fixes()
         if finding.rule != SYNTAX_ERROR:
             edits = (self._silencing_edit(finding),)
             yield Fix(f"Silence {finding.rule} on this line", edits, SILENCING)

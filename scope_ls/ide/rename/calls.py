@@ -9,9 +9,9 @@ from scope_ls.ide.index import index_of
 from scope_ls.ide.rename.nodes import nodes_of
 from scope_ls.ide.rename.refusal import Obstacle, RenameRefused
 from scope_ls.ide.variables import Variable, bindings_of_variable, mentions_of
-from scope_ls.semantics import scope as s
-from scope_ls.semantics.scope import Scope
-from scope_ls.semantics.unit import Unit
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.scope import Scope
+from scope_ls.semantics.scopes.unit import Unit
 from scope_ls.syntax.edits import Edit
 from scope_ls.syntax.source import Span
 from scope_ls.syntax.tree import ancestors, dotted_name, last_name

@@ -12,10 +12,10 @@ from scope_ls.ide.rename.obstacles import star_import_line
 from scope_ls.ide.rename.refusal import Obstacle, RenameRefused
 from scope_ls.ide.variables import Variable, bindings_of_variable, mentions_of, variables_of
 from scope_ls.ide.wording import title
-from scope_ls.semantics import scope as s
-from scope_ls.semantics.module import Module
-from scope_ls.semantics.occurrences import Occurrence, bindings_of, occurrences
-from scope_ls.semantics.scope import Scope
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.module import Module
+from scope_ls.semantics.scopes.occurrences import Occurrence, bindings_of, occurrences
+from scope_ls.semantics.scopes.scope import Scope
 from scope_ls.syntax.edits import Edit
 
 

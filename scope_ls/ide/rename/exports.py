@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from scope_ls.engine.document import Document
 from scope_ls.ide.variables import Variable, mentions_of
-from scope_ls.semantics import scope as s
+from scope_ls.semantics.scopes import scope as s
 from scope_ls.syntax.tree import ancestors
 
 

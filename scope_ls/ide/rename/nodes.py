@@ -3,8 +3,8 @@
 import ast
 from collections.abc import Iterator
 
-from scope_ls.semantics.module import Module
-from scope_ls.semantics.unit import Unit
+from scope_ls.semantics.scopes.module import Module
+from scope_ls.semantics.scopes.unit import Unit
 
 
 def nodes_of(module: Module, unit: Unit) -> Iterator[ast.AST]:

@@ -8,9 +8,9 @@ from scope_ls.ide.index import Mention
 from scope_ls.ide.rename.calls import callers_of, takes_keyword
 from scope_ls.ide.rename.refusal import Obstacle
 from scope_ls.ide.variables import Variable, bindings_of_variable, mentions_of, variables_of
-from scope_ls.semantics import scope as s
-from scope_ls.semantics.module import Module
-from scope_ls.semantics.scope import Scope
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.module import Module
+from scope_ls.semantics.scopes.scope import Scope
 from scope_ls.syntax.nodes import Broken
 from scope_ls.syntax.tree import ancestors
 
@@ -49,7 +49,7 @@ def _check_module_name(module: Module, name: str) -> None:
 def star_import_line(module: Module, name: str) -> int | None:
     """The first star import, if one of them may bind the name."""
     if name in module.starred or (module.has_unknown_star and name[0] != "_"):
-        for node, _, _ in module.skeleton.sites:
+        for node, _, _ in module.skeleton.candidates:
             if type(node) is ast.ImportFrom and node.names[0].name == "*":
                 return module.skeleton.line(node)
     return None
@@ -58,7 +58,7 @@ def star_import_line(module: Module, name: str) -> int | None:
 def _check_visible(document: Document, variable: Variable) -> None:
     module, (owner, name) = document.analysis.module, variable
     for unit in module.units if owner.unit is module.skeleton else [owner.unit]:
-        for node, _, _ in unit.sites:
+        for node, _, _ in unit.candidates:
             if type(node) is Broken:
                 raise Obstacle(f"Line {unit.line(node)} does not parse, and may use `{name}`.")
     holding = {

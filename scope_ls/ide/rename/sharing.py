@@ -9,8 +9,8 @@ from scope_ls.engine.document import Document
 from scope_ls.ide.rename.calls import Callers, callers_of, takes_keyword
 from scope_ls.ide.rename.exports import read_exports
 from scope_ls.ide.variables import Variable, bindings_of_variable
-from scope_ls.semantics import scope as s
-from scope_ls.semantics.occurrences import Occurrence
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.occurrences import Occurrence
 
 
 class Neighbours(NamedTuple):

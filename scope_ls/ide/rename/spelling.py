@@ -11,8 +11,8 @@ from scope_ls.ide.rename.exports import read_exports
 from scope_ls.ide.rename.nodes import nodes_of
 from scope_ls.ide.rename.refusal import Obstacle
 from scope_ls.ide.variables import Variable, mentions_of
-from scope_ls.semantics import scope as s
-from scope_ls.semantics.unit import Unit
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.unit import Unit
 from scope_ls.syntax.edits import Edit
 from scope_ls.syntax.source import Span
 

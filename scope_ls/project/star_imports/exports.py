@@ -11,10 +11,10 @@ from scope_ls.project.problems import Problem
 from scope_ls.project.reading import read_text
 from scope_ls.project.star_imports.finder import Unresolved
 from scope_ls.project.star_imports.listed import Listed, ModuleName, read_listed
-from scope_ls.semantics.flow.namespaces import ANY_NAME, injected_globals
-from scope_ls.semantics.module import Module
+from scope_ls.semantics.namespaces import ANY_NAME, injected_globals
 from scope_ls.semantics.options import Options
-from scope_ls.semantics.questions import View
+from scope_ls.semantics.queries import View
+from scope_ls.semantics.scopes.module import Module
 from scope_ls.syntax.nodes import Broken
 from scope_ls.syntax.parsing import parse_module
 from scope_ls.syntax.source import Source
@@ -74,7 +74,9 @@ def _read(text: str, path: str) -> Exports | None:
         listed = read_listed(module.tree, nodes)
     except (Unresolved, RecursionError):
         return None
-    if any(type(site.node) is Broken for unit in module.units for site in unit.sites):
+    if any(
+        type(candidate.node) is Broken for unit in module.units for candidate in unit.candidates
+    ):
         return None
     stars = tuple(
         (node.module or "", node.level)
@@ -102,7 +104,7 @@ def _bound(module: Module) -> frozenset[str]:
     for statement in module.tree.body:
         if type(statement) is ast.Delete:
             for target in statement.targets:
-                if type(target) is ast.Name and module.scope.bindings(target.id)[-1][2] is target:
+                if type(target) is ast.Name and module.scope.bindings(target.id)[-1].node is target:
                     names.discard(target.id)
     for scopes in module.declarers.values():
         names.update(name for s in scopes for name in s.declared if module.binds(name))

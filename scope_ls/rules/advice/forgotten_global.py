@@ -11,7 +11,7 @@ def go_dark():
     theme = "dark"
 ```
 
-## Mended
+## Fixed
 
 ```python
 theme = "light"
@@ -27,11 +27,11 @@ from functools import partial
 
 from scope_ls.rules.base import Rule
 from scope_ls.rules.findings import INFO, Finding, Fix, Related, likely_if
-from scope_ls.rules.mending.declarations import add_declaration
+from scope_ls.rules.fixes.declarations import add_declaration
 from scope_ls.rules.runtime._unbound import describe_hidden, hidden_by
-from scope_ls.semantics import scope as s
-from scope_ls.semantics.occurrences import Occurrence
-from scope_ls.semantics.questions import Context
+from scope_ls.semantics.queries import Context
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.occurrences import Occurrence
 from scope_ls.semantics.verdicts import ShadowingLocal
 
 RULE = Rule(__name__, __doc__, INFO, None)
@@ -40,18 +40,18 @@ RULE = Rule(__name__, __doc__, INFO, None)
 @RULE.on(ShadowingLocal)
 def check(verdict: ShadowingLocal, context: Context) -> Iterator[Finding]:
     name, _, _, scope = binding = verdict.binding
-    hidden = context.ask(hidden_by, scope, name)
+    hidden = context.query(hidden_by, scope, name)
     if isinstance(hidden, Occurrence):
         outer = describe_hidden(hidden, name)
         yield RULE.finding(
             binding.span,
             f"this sets a local '{name}' that is never read, not {outer}",
             [Related(hidden.span, f"this '{name}' keeps its value")],
-            partial(_mend, binding, hidden),
+            partial(_fixes, binding, hidden),
         )
 
 
-def _mend(binding: Occurrence, hidden: Occurrence) -> Iterator[Fix]:
+def _fixes(binding: Occurrence, hidden: Occurrence) -> Iterator[Fix]:
     """A variable that is shared is set up above its users, and only a local is annotated."""
     is_shared = hidden.role & s.VARIABLE and hidden.span < binding.span
     grade = likely_if(is_shared and binding.role == s.ASSIGN)

@@ -13,7 +13,7 @@ def remember(item):
     seen.append(item)
 ```
 
-## Mended
+## Fixed
 
 ```python
 seen = []
@@ -36,26 +36,28 @@ from scope_ls.rules.compiler._declarations import (
     split_at,
 )
 from scope_ls.rules.findings import INFO, LIKELY, Finding, Fix
-from scope_ls.rules.mending.declarations import keyword_of, remove_declaration, spelling_of
-from scope_ls.semantics import scope as s
-from scope_ls.semantics.occurrences import Occurrence
-from scope_ls.semantics.questions import Context
-from scope_ls.semantics.unit import Site
+from scope_ls.rules.fixes.declarations import keyword_of, remove_declaration, spelling_of
+from scope_ls.semantics.queries import Context
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.occurrences import Occurrence
+from scope_ls.semantics.scopes.unit import Candidate
 
 RULE = Rule(__name__, __doc__, INFO, None, default=False)
 
 
 @RULE.on(ast.Global, ast.Nonlocal)
-def check(site: Site, context: Context) -> Iterator[Finding]:
-    for declared in declared_by(site):
+def check(candidate: Candidate, context: Context) -> Iterator[Finding]:
+    for declared in declared_by(candidate):
         is_refused = (
             obstacle(declared, context)
             or is_declared_both_ways(declared, context)
             or is_unreachable_nonlocal(declared)
         )
         if not is_refused and (reason := _reason(declared)):
-            message = f"'{keyword_of(site.node)} {spelling_of(declared)}' is needless: {reason}"
-            yield RULE.finding(declared.span, message, mend=partial(_mend, declared))
+            message = (
+                f"'{keyword_of(candidate.node)} {spelling_of(declared)}' is needless: {reason}"
+            )
+            yield RULE.finding(declared.span, message, propose_fixes=partial(_fixes, declared))
 
 
 def _reason(declared: Occurrence) -> str | None:
@@ -72,5 +74,5 @@ def _reason(declared: Occurrence) -> str | None:
     return f"'{scope.name}' never assigns to it"
 
 
-def _mend(declared: Occurrence) -> Iterator[Fix]:
+def _fixes(declared: Occurrence) -> Iterator[Fix]:
     yield remove_declaration(declared, LIKELY)

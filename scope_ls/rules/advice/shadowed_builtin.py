@@ -9,7 +9,7 @@ def largest(list):
     return max(list)
 ```
 
-## Mended
+## Fixed
 
 ```python
 def largest(items):
@@ -21,11 +21,11 @@ from collections.abc import Iterator
 
 from scope_ls.rules.base import Rule
 from scope_ls.rules.findings import INFO, Finding
-from scope_ls.semantics.builtins import builtin_names
-from scope_ls.semantics.occurrences import bindings_of
-from scope_ls.semantics.questions import Context
-from scope_ls.semantics.scope import CLASS, GIVES_VALUE
-from scope_ls.semantics.unit import Unit
+from scope_ls.semantics.queries import Context
+from scope_ls.semantics.scopes.builtins import builtin_names
+from scope_ls.semantics.scopes.occurrences import bindings_of
+from scope_ls.semantics.scopes.scope import CLASS, GIVES_VALUE
+from scope_ls.semantics.scopes.unit import Unit
 
 RULE = Rule(__name__, __doc__, INFO, None, default=False)
 

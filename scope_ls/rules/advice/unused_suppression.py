@@ -11,7 +11,7 @@ total = 0
 print(total)  # scope-ls: ignore[undefined-name]
 ```
 
-## Mended
+## Fixed
 
 ```python
 total = 0
@@ -35,7 +35,7 @@ def idle_comment(span: Span, removal: Callable[[], Span]) -> Finding:
     return RULE.finding(
         span,
         "this comment silences nothing",
-        mend=lambda: [Fix("Remove the comment", (Edit(removal(), ""),), LIKELY)],
+        propose_fixes=lambda: [Fix("Remove the comment", (Edit(removal(), ""),), LIKELY)],
     )
 
 
@@ -45,11 +45,11 @@ def idle_name(span: Span, name: str, removal: Callable[[], Span]) -> Finding:
 
     if name in all_rules():
         message = f"there is no {name} finding to silence"
-        return RULE.finding(span, message, mend=lambda: [remove(LIKELY)])
+        return RULE.finding(span, message, propose_fixes=lambda: [remove(LIKELY)])
 
     from difflib import get_close_matches
 
     close = get_close_matches(name, all_rules(), n=1, cutoff=_LEAST_LIKENESS)
     spellings = [Fix(f"Did you mean {rule!r}?", (Edit(span, rule),), LIKELY) for rule in close]
     message = f"there is no rule {name!r}" + "".join(f"; did you mean {rule!r}?" for rule in close)
-    return RULE.finding(span, message, mend=lambda: [*spellings, remove(POSSIBLE)])
+    return RULE.finding(span, message, propose_fixes=lambda: [*spellings, remove(POSSIBLE)])

@@ -11,7 +11,7 @@ def total(prices):
     return sum(prices)
 ```
 
-## Mended
+## Fixed
 
 ```python
 def total(prices):
@@ -23,7 +23,7 @@ from collections.abc import Iterator
 
 from scope_ls.rules.base import Rule
 from scope_ls.rules.findings import INFO, Finding
-from scope_ls.semantics.questions import Context
+from scope_ls.semantics.queries import Context
 from scope_ls.semantics.verdicts import UnreadLocal
 
 RULE = Rule(__name__, __doc__, INFO, None, default=False)

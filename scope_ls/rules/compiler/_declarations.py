@@ -4,21 +4,21 @@ import ast
 from collections.abc import Iterator
 from functools import lru_cache
 
-from scope_ls.semantics import scope as s
-from scope_ls.semantics.occurrences import Occurrence, occurrences
-from scope_ls.semantics.questions import Context, View
-from scope_ls.semantics.scope import Scope
-from scope_ls.semantics.unit import Site
+from scope_ls.semantics.queries import Context, View
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.occurrences import Occurrence, occurrences
+from scope_ls.semantics.scopes.scope import Scope
+from scope_ls.semantics.scopes.unit import Candidate
 from scope_ls.semantics.versions import HANDLERS_COLLECTED_BEFORE_ELSE, LAZY_ANNOTATIONS
 from scope_ls.syntax.tree import start_of
 
 _HARMLESS = s.IMPORT | s.GUESSED | s.GLOBAL | s.NONLOCAL
 
 
-def declared_by(site: Site) -> list[Occurrence]:
-    role = s.GLOBAL if type(site.node) is ast.Global else s.NONLOCAL
-    names = dict.fromkeys(map(site.scope.mangle, site.node.names))
-    return [Occurrence(name, role, site.node, site.scope) for name in names]
+def declared_by(candidate: Candidate) -> list[Occurrence]:
+    role = s.GLOBAL if type(candidate.node) is ast.Global else s.NONLOCAL
+    names = dict.fromkeys(map(candidate.scope.mangle, candidate.node.names))
+    return [Occurrence(name, role, candidate.node, candidate.scope) for name in names]
 
 
 def obstacle(declared: Occurrence, context: Context) -> Occurrence | None:
@@ -69,9 +69,9 @@ def _collected(scope: Scope) -> Iterator[Occurrence]:
                 yield Occurrence(scope.mangle(item.id), s.READ, item, scope)
             if item.id == "super" and scope.type == s.FUNCTION:
                 yield Occurrence("__class__", s.READ, item, scope)
-        elif type(item) is tuple:
-            if item[0] in declared:
-                yield Occurrence(item[0], item[1], item[2], scope)
+        elif type(item) is s.Binding:
+            if item.name in declared:
+                yield Occurrence(*item, scope)
         elif type(item) is Scope:
             if scope.type == s.FUNCTION:
                 yield from _escaping_walruses(item, scope)
@@ -96,7 +96,7 @@ def is_declared_both_ways(declared: Occurrence, context: Context) -> bool:
         return True
     # A `global` anywhere in the file also declares the name in the module's own scope.
     is_nonlocal_at_top = scope.type == s.MODULE and declared.role == s.NONLOCAL
-    return is_nonlocal_at_top and context.ask(_is_declared_global, declared.name)
+    return is_nonlocal_at_top and context.query(_is_declared_global, declared.name)
 
 
 def _is_declared_global(view: View, name: str) -> bool:
@@ -104,9 +104,9 @@ def _is_declared_global(view: View, name: str) -> bool:
     return any(scope.declared.get(name, 0) & s.GLOBAL for scope in scopes)
 
 
-def unopposed_nonlocals(site: Site, context: Context) -> Iterator[Occurrence]:
+def unopposed_nonlocals(candidate: Candidate, context: Context) -> Iterator[Occurrence]:
     """The names that the compiler goes on to look for in the enclosing scopes."""
-    for declared in declared_by(site):
+    for declared in declared_by(candidate):
         if not obstacle(declared, context) and not is_declared_both_ways(declared, context):
             yield declared
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from scope_ls.semantics.unit import Unit
+from scope_ls.semantics.scopes.unit import Unit
 from scope_ls.syntax.source import Span
 
 

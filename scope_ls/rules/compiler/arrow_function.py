@@ -11,7 +11,7 @@ add = (a, b) => a + b
 print(add(1, 2))
 ```
 
-## Mended
+## Fixed
 
 ```python
 add = lambda a, b: a + b
@@ -25,9 +25,9 @@ from typing import Any
 
 from scope_ls.rules.base import Rule
 from scope_ls.rules.findings import ERROR, LIKELY, POSSIBLE, SAFE, Finding, Fix, likely_if, safe_if
-from scope_ls.semantics.collect.definitions import parameter_nodes
-from scope_ls.semantics.questions import Context, View
-from scope_ls.semantics.unit import Site
+from scope_ls.semantics.queries import Context, View
+from scope_ls.semantics.scopes.collect.definitions import parameter_nodes
+from scope_ls.semantics.scopes.unit import Candidate
 from scope_ls.syntax.edits import Edit
 from scope_ls.syntax.nodes import Arrow
 from scope_ls.syntax.source import Source, Span
@@ -37,24 +37,24 @@ RULE = Rule(__name__, __doc__, ERROR, "SyntaxError")
 
 
 @RULE.on(Arrow)
-def check(site: Site, context: Context) -> Iterator[Finding]:
-    line, column, *_ = context.unit.span(site.node)
-    head = Span(line, column, line, column + len(site.node.head))
-    comparison, function = _grades(site, context)
+def check(candidate: Candidate, context: Context) -> Iterator[Finding]:
+    line, column, *_ = context.unit.span(candidate.node)
+    head = Span(line, column, line, column + len(candidate.node.head))
+    comparison, function = _grades(candidate, context)
     fixes = []
     if comparison is not None:
         arrow = head._replace(column=head.end_column - len("=>"))
-        names = tuple(site.scope.mangle(each.arg) for each in site.node.args.args)
+        names = tuple(candidate.scope.mangle(each.arg) for each in candidate.node.args.args)
         fixes.append(Fix("Write '>='", (Edit(arrow, ">="),), comparison, names))
     if function is not None:
         fixes.append(_as_lambda(context.unit.source, head, function))
     advice = "write a lambda" if comparison is None else "did you mean '>='?"
-    yield RULE.finding(head, f"'=>' is not Python: {advice}", mend=lambda: fixes)
+    yield RULE.finding(head, f"'=>' is not Python: {advice}", propose_fixes=lambda: fixes)
 
 
-def _grades(site: Site, context: Context) -> tuple[int | None, int | None]:
+def _grades(candidate: Candidate, context: Context) -> tuple[int | None, int | None]:
     """Of reading the arrow as a comparison, and as a function. None rules that reading out."""
-    node, scope = site.node, site.scope
+    node, scope = candidate.node, candidate.scope
     names = [each.arg for each in node.args.args]
     if not names or node.args.defaults or len(names) < len(list(parameter_nodes(node.args))):
         return None, SAFE
@@ -63,7 +63,7 @@ def _grades(site: Site, context: Context) -> tuple[int | None, int | None]:
         return LIKELY, None
     used = {each.id for each in ast.walk(node.body) if type(each) is ast.Name}.intersection(names)
     exist = all(
-        scope.owner(name).parent or context.ask(_module_binds, name)
+        scope.owner(name).parent or context.query(_module_binds, name)
         for name in map(scope.mangle, names)
     )
     is_formula = type(node.body) is ast.BinOp and len(used) == len(names) > 1

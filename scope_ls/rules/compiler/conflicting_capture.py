@@ -11,7 +11,7 @@ match (1, 1):
         print("on the diagonal")
 ```
 
-## Mended
+## Fixed
 
 ```python
 match (1, 1):
@@ -28,20 +28,20 @@ from scope_ls.rules.base import Rule
 from scope_ls.rules.compiler._patterns import blamed_after, subpatterns
 from scope_ls.rules.compiler._places import on_line_of
 from scope_ls.rules.findings import ERROR, Finding, Related
-from scope_ls.semantics import scope as s
-from scope_ls.semantics.occurrences import Occurrence
-from scope_ls.semantics.questions import Context
-from scope_ls.semantics.scope import Scope
-from scope_ls.semantics.unit import Site
+from scope_ls.semantics.queries import Context
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.occurrences import Occurrence
+from scope_ls.semantics.scopes.scope import Scope
+from scope_ls.semantics.scopes.unit import Candidate
 from scope_ls.syntax.source import Span
 
 RULE = Rule(__name__, __doc__, ERROR, "SyntaxError")
 
 
 @RULE.on(ast.Match)
-def check(site: Site, context: Context) -> Iterator[Finding]:
-    for case in site.node.cases:
-        yield from _capture(case.pattern, {}, site.scope)
+def check(candidate: Candidate, context: Context) -> Iterator[Finding]:
+    for case in candidate.node.cases:
+        yield from _capture(case.pattern, {}, candidate.scope)
 
 
 def _capture(pattern: Any, captured: dict[str, Any], scope: Scope) -> Iterator[Finding]:

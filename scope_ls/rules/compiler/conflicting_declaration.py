@@ -12,7 +12,7 @@ def configure(limit):
     global limit
 ```
 
-## Mended
+## Fixed
 
 ```python
 limit = 10
@@ -36,12 +36,12 @@ from scope_ls.rules.compiler._declarations import (
     split_at,
 )
 from scope_ls.rules.findings import ERROR, POSSIBLE, SAFE, Finding, Fix, Related
-from scope_ls.rules.mending.declarations import keyword_of, remove_declaration, spelling_of
-from scope_ls.rules.mending.statements import remove_annotation
-from scope_ls.semantics import scope as s
-from scope_ls.semantics.occurrences import Occurrence
-from scope_ls.semantics.questions import Context
-from scope_ls.semantics.unit import Site
+from scope_ls.rules.fixes.declarations import keyword_of, remove_declaration, spelling_of
+from scope_ls.rules.fixes.statements import remove_annotation
+from scope_ls.semantics.queries import Context
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.occurrences import Occurrence
+from scope_ls.semantics.scopes.unit import Candidate
 
 RULE = Rule(__name__, __doc__, ERROR, "SyntaxError")
 
@@ -49,8 +49,8 @@ _DECLARES = s.GLOBAL | s.NONLOCAL
 
 
 @RULE.on(ast.Global, ast.Nonlocal)
-def check(site: Site, context: Context) -> Iterator[Finding]:
-    for declared in declared_by(site):
+def check(candidate: Candidate, context: Context) -> Iterator[Finding]:
+    for declared in declared_by(candidate):
         earlier = obstacle(declared, context)
         before, after = split_at(declared)
         if earlier and earlier.role & (s.PARAMETER | s.ANNOTATES):
@@ -59,7 +59,7 @@ def check(site: Site, context: Context) -> Iterator[Finding]:
             continue  # the first declaration of the name answers for the rest
         if not earlier and is_declared_both_ways(declared, context):
             yield _both_ways(declared, [each for each in after if each.role & _DECLARES])
-        if site.scope.type != s.MODULE:
+        if candidate.scope.type != s.MODULE:
             yield from _later_annotations(declared, after)
 
 
@@ -82,7 +82,7 @@ def _both_ways(first: Occurrence, later: list[Occurrence]) -> Finding:
         for each in others
     ]
 
-    def mend() -> list[Fix]:
+    def propose_fixes() -> list[Fix]:
         choices = [*others[:1], first]
         choices.sort(key=is_unreachable_nonlocal, reverse=True)
         return [
@@ -91,7 +91,7 @@ def _both_ways(first: Occurrence, later: list[Occurrence]) -> Finding:
         ]
 
     message = f"name '{first.name}' is nonlocal and global"
-    return RULE.finding(first.scope.unit.span(first.node), message, related, mend)
+    return RULE.finding(first.scope.unit.span(first.node), message, related, propose_fixes)
 
 
 def _later_annotations(declared: Occurrence, after: list[Occurrence]) -> Iterator[Finding]:
@@ -104,10 +104,10 @@ def _later_annotations(declared: Occurrence, after: list[Occurrence]) -> Iterato
                 each.span,
                 f"annotated name '{name}' can't be {keyword}",
                 [Related(declared.span, f"'{name}' is declared {keyword} here")],
-                partial(_mend_annotation, declared, each),
+                partial(_annotation_fixes, declared, each),
             )
 
 
-def _mend_annotation(declared: Occurrence, annotated: Occurrence) -> Iterator[Fix]:
+def _annotation_fixes(declared: Occurrence, annotated: Occurrence) -> Iterator[Fix]:
     yield Fix("Remove the annotation", remove_annotation(annotated), SAFE)
     yield remove_declaration(declared)

@@ -9,7 +9,7 @@ def area(side, side):
     return side * side
 ```
 
-## Mended
+## Fixed
 
 ```python
 def area(width, height):
@@ -23,19 +23,19 @@ from collections.abc import Iterator
 from scope_ls.rules.base import Rule
 from scope_ls.rules.findings import ERROR, Finding, Related
 from scope_ls.semantics import versions
-from scope_ls.semantics.collect.definitions import parameter_nodes
-from scope_ls.semantics.questions import Context
-from scope_ls.semantics.unit import Site
+from scope_ls.semantics.queries import Context
+from scope_ls.semantics.scopes.collect.definitions import parameter_nodes
+from scope_ls.semantics.scopes.unit import Candidate
 
 RULE = Rule(__name__, __doc__, ERROR, "SyntaxError")
 
 
 @RULE.on(ast.arguments)
-def check(site: Site, context: Context) -> Iterator[Finding]:
+def check(candidate: Candidate, context: Context) -> Iterator[Finding]:
     noun = "parameter" if context.target >= versions.DUPLICATE_PARAMETER_REWORDED else "argument"
     seen: dict[str, ast.arg] = {}
-    for node in parameter_nodes(site.node):
-        first = seen.setdefault(site.scope.mangle(node.arg), node)
+    for node in parameter_nodes(candidate.node):
+        first = seen.setdefault(candidate.scope.mangle(node.arg), node)
         if first is not node:
             yield RULE.finding(
                 context.unit.span(node),

@@ -14,7 +14,7 @@ def scale(factor: (Number := float)) -> Number:
     return factor * 2
 ```
 
-## Mended
+## Fixed
 
 ```python
 from __future__ import annotations
@@ -31,12 +31,12 @@ from collections.abc import Iterator
 
 from scope_ls.rules.base import Rule
 from scope_ls.rules.findings import ERROR, Finding
-from scope_ls.semantics import scope as s
 from scope_ls.semantics import versions
-from scope_ls.semantics.collect.suspects import ScopeInAnnotation, Walrus
-from scope_ls.semantics.questions import Context
-from scope_ls.semantics.scope import Scope
-from scope_ls.semantics.unit import Site
+from scope_ls.semantics.queries import Context
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.collect.candidates import ScopeInAnnotation, Walrus
+from scope_ls.semantics.scopes.scope import Scope
+from scope_ls.semantics.scopes.unit import Candidate
 from scope_ls.semantics.versions import Version
 
 RULE = Rule(__name__, __doc__, ERROR, "SyntaxError")
@@ -51,11 +51,11 @@ _PLACES = {
 
 
 @RULE.on(Walrus, ast.Yield, ast.YieldFrom, ast.Await)
-def check(site: Site, context: Context) -> Iterator[Finding]:
-    if site.scope.type not in s.SEES_CLASS:
+def check(candidate: Candidate, context: Context) -> Iterator[Finding]:
+    if candidate.scope.type not in s.SEES_CLASS:
         return
-    node = site.node.node if type(site.node) is Walrus else site.node
-    form, place = f"{_FORMS[type(node)]} expression", _place(site.scope, context.target)
+    node = candidate.node.node if type(candidate.node) is Walrus else candidate.node
+    form, place = f"{_FORMS[type(node)]} expression", _place(candidate.scope, context.target)
     message = f"{form} cannot be used within {place}"
     if context.target < versions.ANNOTATION_ERRORS_REWORDED:
         message = f"'{form}' can not be used within {place}"
@@ -73,12 +73,12 @@ def _place(scope: Scope, target: Version) -> str:
 
 
 @RULE.on(ScopeInAnnotation)
-def check_inner_scope(site: Site, context: Context) -> Iterator[Finding]:
+def check_inner_scope(candidate: Candidate, context: Context) -> Iterator[Finding]:
     refuses = (
         versions.TYPE_PARAMETER_LISTS <= context.target < versions.SCOPES_IN_CLASS_ANNOTATION_SCOPES
     )
-    if refuses and site.scope.type != s.ANNOTATION and site.scope.visible_class:
-        node = site.node.node
+    if refuses and candidate.scope.type != s.ANNOTATION and candidate.scope.visible_class:
+        node = candidate.node.node
         form = "lambda" if isinstance(node, ast.Lambda) else "comprehension"
         message = f"Cannot use {form} in annotation scope within class scope"
         yield RULE.finding(context.unit.span(node), message)

@@ -10,7 +10,7 @@ import os
 from __future__ import annotations
 ```
 
-## Mended
+## Fixed
 
 ```python
 from __future__ import annotations
@@ -25,10 +25,10 @@ from typing import Any
 from scope_ls.rules.base import Rule
 from scope_ls.rules.compiler._places import first_line, on_line_of
 from scope_ls.rules.findings import ERROR, Finding, Related
-from scope_ls.semantics import scope as s
 from scope_ls.semantics import versions
-from scope_ls.semantics.questions import Context
-from scope_ls.semantics.unit import Site, Unit
+from scope_ls.semantics.queries import Context
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.unit import Candidate, Unit
 from scope_ls.semantics.versions import Version
 from scope_ls.syntax.nodes import Broken
 from scope_ls.syntax.tree import start_of
@@ -52,12 +52,12 @@ _FEATURES = frozenset(
 
 
 @RULE.on(ast.ImportFrom)
-def check(site: Site, context: Context) -> Iterator[Finding]:
-    node, unit = site.node, context.unit
+def check(candidate: Candidate, context: Context) -> Iterator[Finding]:
+    node, unit = candidate.node, context.unit
     if not _is_future(node, context.target):
         return
     earlier = _first_other_statement(unit, context.target)
-    is_cell_start = context.options.is_notebook and site.scope.type == s.MODULE
+    is_cell_start = context.options.is_notebook and candidate.scope.type == s.MODULE
     if earlier and start_of(earlier) < start_of(node) and not is_cell_start:
         yield RULE.finding(
             unit.span(node),

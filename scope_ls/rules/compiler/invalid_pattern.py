@@ -11,7 +11,7 @@ match {"kind": "a"}:
         print("known")
 ```
 
-## Mended
+## Fixed
 
 ```python
 match {"kind": "a"}:
@@ -27,9 +27,9 @@ from scope_ls.rules.base import Rule
 from scope_ls.rules.compiler._patterns import all_patterns
 from scope_ls.rules.compiler._places import on_line_of
 from scope_ls.rules.findings import ERROR, Finding, Related
-from scope_ls.semantics.collect.walker import MOST_TARGETS_BEFORE_STAR
-from scope_ls.semantics.questions import Context
-from scope_ls.semantics.unit import Site, Unit
+from scope_ls.semantics.queries import Context
+from scope_ls.semantics.scopes.collect.walker import MOST_TARGETS_BEFORE_STAR
+from scope_ls.semantics.scopes.unit import Candidate, Unit
 
 RULE = Rule(__name__, __doc__, ERROR, "SyntaxError")
 
@@ -37,9 +37,9 @@ _ONLY_LITERALS = "may only match literals and attribute lookups"
 
 
 @RULE.on(ast.Match)
-def check(site: Site, context: Context) -> Iterator[Finding]:
+def check(candidate: Candidate, context: Context) -> Iterator[Finding]:
     unit = context.unit
-    for pattern in all_patterns(site.node):
+    for pattern in all_patterns(candidate.node):
         if type(pattern) is ast.MatchValue and _is_interpolated(pattern.value):
             yield RULE.finding(unit.span(pattern), f"patterns {_ONLY_LITERALS}")
         elif type(pattern) is ast.MatchMapping:

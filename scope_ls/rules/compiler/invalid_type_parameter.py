@@ -11,7 +11,7 @@ def pair[T, T](left: T, right: T):
     return left, right
 ```
 
-## Mended
+## Fixed
 
 ```python
 # python: 3.12
@@ -28,24 +28,24 @@ from typing import Any
 from scope_ls.rules.base import Rule
 from scope_ls.rules.compiler._declarations import unopposed_nonlocals
 from scope_ls.rules.findings import ERROR, POSSIBLE, SAFE, Finding, Fix, Related
-from scope_ls.rules.mending.declarations import remove_declaration
-from scope_ls.semantics import scope as s
-from scope_ls.semantics.collect.suspects import Generic
-from scope_ls.semantics.occurrences import Occurrence, bindings_of
-from scope_ls.semantics.questions import Context, View
-from scope_ls.semantics.scope import Scope
-from scope_ls.semantics.unit import Site
+from scope_ls.rules.fixes.declarations import remove_declaration
+from scope_ls.semantics.queries import Context, View
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.collect.candidates import Generic
+from scope_ls.semantics.scopes.occurrences import Occurrence, bindings_of
+from scope_ls.semantics.scopes.scope import Scope
+from scope_ls.semantics.scopes.unit import Candidate
 
 RULE = Rule(__name__, __doc__, ERROR, "SyntaxError")
 
 
 @RULE.on(Generic)
-def check(site: Site, context: Context) -> Iterator[Finding]:
+def check(candidate: Candidate, context: Context) -> Iterator[Finding]:
     seen: dict[str, Any] = {}
     defaulted, unit = None, context.unit
-    for node in site.node.owner.type_params:
+    for node in candidate.node.owner.type_params:
         name, span = node.name, unit.span(node)
-        if (first := seen.setdefault(site.scope.mangle(name), node)) is not node:
+        if (first := seen.setdefault(candidate.scope.mangle(name), node)) is not node:
             related = Related(unit.span(first), f"'{first.name}' is already a type parameter")
             yield RULE.finding(span, f"duplicate type parameter '{name}'", [related])
         if name == "__classdict__":
@@ -59,18 +59,18 @@ def check(site: Site, context: Context) -> Iterator[Finding]:
 
 
 @RULE.on(ast.Nonlocal)
-def check_nonlocal(site: Site, context: Context) -> Iterator[Finding]:
-    for declared in unopposed_nonlocals(site, context):
+def check_nonlocal(candidate: Candidate, context: Context) -> Iterator[Finding]:
+    for declared in unopposed_nonlocals(candidate, context):
         name = declared.name
         # A class's implicit cell does not hide a type parameter from this check.
-        if site.scope.enclosing_owner(name).type not in (s.TYPE_PARAMETERS, s.CLASS):
+        if candidate.scope.enclosing_owner(name).type not in (s.TYPE_PARAMETERS, s.CLASS):
             continue
-        if parameter := context.ask(_type_parameter, site.scope, name):
+        if parameter := context.query(_type_parameter, candidate.scope, name):
             yield RULE.finding(
-                context.unit.span(site.node),
+                context.unit.span(candidate.node),
                 f"nonlocal binding not allowed for type parameter '{name}'",
                 [Related(parameter.span, f"'{name}' is a type parameter")],
-                partial(_mend, declared),
+                partial(_fixes, declared),
             )
 
 
@@ -81,5 +81,5 @@ def _type_parameter(view: View, scope: Scope, name: str) -> Occurrence | None:
     return next((each for each in bindings_of(scope, name) if each.role == s.TYPE_PARAMETER), None)
 
 
-def _mend(declared: Occurrence) -> Iterator[Fix]:
+def _fixes(declared: Occurrence) -> Iterator[Fix]:
     yield remove_declaration(declared, POSSIBLE if declared.name in declared.scope.bound else SAFE)

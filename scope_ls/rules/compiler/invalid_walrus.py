@@ -10,7 +10,7 @@ allowed in the iterable after `in`.
 doubled = [(n := n * 2) for n in range(3)]
 ```
 
-## Mended
+## Fixed
 
 ```python
 doubled = [(last := n * 2) for n in range(3)]
@@ -22,13 +22,13 @@ from collections.abc import Iterator
 
 from scope_ls.rules.base import Rule
 from scope_ls.rules.findings import ERROR, Finding, Related
-from scope_ls.semantics import scope as s
 from scope_ls.semantics import versions
-from scope_ls.semantics.collect.suspects import Walrus
-from scope_ls.semantics.occurrences import Occurrence, occurrences
-from scope_ls.semantics.questions import Context
-from scope_ls.semantics.scope import Scope
-from scope_ls.semantics.unit import Site
+from scope_ls.semantics.queries import Context
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.collect.candidates import Walrus
+from scope_ls.semantics.scopes.occurrences import Occurrence, occurrences
+from scope_ls.semantics.scopes.scope import Scope
+from scope_ls.semantics.scopes.unit import Candidate
 from scope_ls.syntax.tree import ancestors, contains, start_of
 
 RULE = Rule(__name__, __doc__, ERROR, "SyntaxError")
@@ -42,11 +42,11 @@ _CANNOT_BIND_IN = {
 
 
 @RULE.on(Walrus)
-def check(site: Site, context: Context) -> Iterator[Finding]:
-    walrus, scope, unit = site.node.node, site.scope, context.unit
+def check(candidate: Candidate, context: Context) -> Iterator[Finding]:
+    walrus, scope, unit = candidate.node.node, candidate.scope, context.unit
     if scope.type in s.SEES_CLASS:
         return  # that is `invalid-annotation`
-    if site.node.iterable:
+    if candidate.node.iterable:
         message = "assignment expression cannot be used in a comprehension iterable expression"
         yield RULE.finding(unit.span(walrus), message)
     elif scope.type in s.COMPREHENSIONS and (finding := _in_comprehension(walrus, scope)):

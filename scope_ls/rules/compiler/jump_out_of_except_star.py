@@ -14,7 +14,7 @@ def succeeds(job):
     return True
 ```
 
-## Mended
+## Fixed
 
 ```python
 # python: 3.11
@@ -34,24 +34,24 @@ from collections.abc import Iterator
 from scope_ls.rules.base import Rule
 from scope_ls.rules.compiler._places import first_line
 from scope_ls.rules.findings import ERROR, Finding, Related
-from scope_ls.semantics import scope as s
-from scope_ls.semantics.questions import Context
-from scope_ls.semantics.unit import Site
+from scope_ls.semantics.queries import Context
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.unit import Candidate
 
 RULE = Rule(__name__, __doc__, ERROR, "SyntaxError")
 
 
 @RULE.on(ast.Break, ast.Continue, ast.Return)
-def check(site: Site, context: Context) -> Iterator[Finding]:
-    is_return = type(site.node) is ast.Return
-    if not site.frame or (is_return and site.scope.type != s.FUNCTION):
+def check(candidate: Candidate, context: Context) -> Iterator[Finding]:
+    is_return = type(candidate.node) is ast.Return
+    if not candidate.frame or (is_return and candidate.scope.type != s.FUNCTION):
         return
-    for frame in site.frame.outward():
+    for frame in candidate.frame.outward():
         if frame.kind == s.IN_LOOP and not is_return:
             return
         if frame.kind == s.IN_STAR_HANDLER:
             yield RULE.finding(
-                context.unit.span(site.node),
+                context.unit.span(candidate.node),
                 "'break', 'continue' and 'return' cannot appear in an except* block",
                 [Related(first_line(context.unit, frame.node), "it would leave this block")],
             )

@@ -15,7 +15,7 @@ def take():
     return mine
 ```
 
-## Mended
+## Fixed
 
 ```python
 ticket = 1
@@ -40,37 +40,37 @@ from scope_ls.rules.compiler._declarations import (
     split_at,
 )
 from scope_ls.rules.findings import ERROR, SAFE, Finding, Fix, Related, likely_if, safe_if
-from scope_ls.rules.mending.declarations import (
+from scope_ls.rules.fixes.declarations import (
     is_module_variable,
     keyword_of,
     move_to_top,
     remove_declaration,
     spelling_of,
 )
-from scope_ls.semantics import scope as s
-from scope_ls.semantics.occurrences import Occurrence
-from scope_ls.semantics.questions import Context
-from scope_ls.semantics.unit import Site
+from scope_ls.semantics.queries import Context
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.occurrences import Occurrence
+from scope_ls.semantics.scopes.unit import Candidate
 
 RULE = Rule(__name__, __doc__, ERROR, "SyntaxError")
 
 
 @RULE.on(ast.Global, ast.Nonlocal)
-def check(site: Site, context: Context) -> Iterator[Finding]:
-    for declared in declared_by(site):
+def check(candidate: Candidate, context: Context) -> Iterator[Finding]:
+    for declared in declared_by(candidate):
         earlier = obstacle(declared, context)
         if earlier and not earlier.role & (s.PARAMETER | s.ANNOTATES):
             name, is_read = spelling_of(declared), earlier.role == s.READ
             fault = "used prior to" if is_read else "assigned to before"
             yield RULE.finding(
-                context.unit.span(site.node),
-                f"name '{name}' is {fault} {keyword_of(site.node)} declaration",
+                context.unit.span(candidate.node),
+                f"name '{name}' is {fault} {keyword_of(candidate.node)} declaration",
                 [Related(earlier.span, f"'{name}' is {'used' if is_read else 'assigned'} here")],
-                partial(_mend, declared, context),
+                partial(_fixes, declared, context),
             )
 
 
-def _mend(declared: Occurrence, context: Context) -> Iterator[Fix]:
+def _fixes(declared: Occurrence, context: Context) -> Iterator[Fix]:
     scope, name = declared.scope, declared.name
     before, after = split_at(declared)
     is_repeat = any(each.role == declared.role for each in before)

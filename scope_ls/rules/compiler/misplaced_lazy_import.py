@@ -12,7 +12,7 @@ def load(text):
     return json.loads(text)
 ```
 
-## Mended
+## Fixed
 
 ```python
 # python: 3.15
@@ -30,10 +30,10 @@ from functools import partial
 from scope_ls.rules.base import Rule
 from scope_ls.rules.compiler._places import first_line
 from scope_ls.rules.findings import ERROR, LIKELY, Finding, Fix
-from scope_ls.semantics import scope as s
 from scope_ls.semantics import versions
-from scope_ls.semantics.questions import Context
-from scope_ls.semantics.unit import Site
+from scope_ls.semantics.queries import Context
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.unit import Candidate
 from scope_ls.syntax.edits import Edit
 from scope_ls.syntax.tree import ancestors
 
@@ -41,26 +41,27 @@ RULE = Rule(__name__, __doc__, ERROR, "SyntaxError")
 
 
 @RULE.on(ast.Import, ast.ImportFrom)
-def check(site: Site, context: Context) -> Iterator[Finding]:
-    node = site.node
+def check(candidate: Candidate, context: Context) -> Iterator[Finding]:
+    node = candidate.node
     if not getattr(node, "is_lazy", False) or context.target < versions.LAZY_IMPORTS:
         return
     form = "lazy import" if type(node) is ast.Import else "lazy from ... import"
-    if any(isinstance(each, ast.Try | ast.TryStar) for each in ancestors(site.scope.node, node)):
+    if any(
+        isinstance(each, ast.Try | ast.TryStar) for each in ancestors(candidate.scope.node, node)
+    ):
         message = f"{form} not allowed inside try/except blocks"
-    elif site.scope.type != s.MODULE:
-        message = (
-            f"{form} not allowed inside {'classes' if site.scope.type == s.CLASS else 'functions'}"
-        )
+    elif candidate.scope.type != s.MODULE:
+        inside = "classes" if candidate.scope.type == s.CLASS else "functions"
+        message = f"{form} not allowed inside {inside}"
     elif node.names[0].name == "*":
         message = f"{form} * is not allowed"
     else:
         return
-    yield RULE.finding(context.unit.span(node), message, mend=partial(_mend, site))
+    yield RULE.finding(context.unit.span(node), message, propose_fixes=partial(_fixes, candidate))
 
 
-def _mend(site: Site) -> Iterator[Fix]:
-    unit = site.scope.unit
-    span = first_line(unit, site.node)
+def _fixes(candidate: Candidate) -> Iterator[Fix]:
+    unit = candidate.scope.unit
+    span = first_line(unit, candidate.node)
     width = len(unit.source.slice(span)) - len(unit.source.slice(span)[len("lazy") :].lstrip())
     yield Fix("Remove 'lazy'", (Edit(span._replace(end_column=span.column + width), ""),), LIKELY)

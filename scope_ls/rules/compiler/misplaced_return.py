@@ -11,7 +11,7 @@ async def numbers():
     return 2
 ```
 
-## Mended
+## Fixed
 
 ```python
 async def numbers():
@@ -25,11 +25,11 @@ from collections.abc import Iterator
 
 from scope_ls.rules.base import Rule
 from scope_ls.rules.findings import ERROR, Finding, Related
-from scope_ls.semantics import scope as s
 from scope_ls.semantics import versions
-from scope_ls.semantics.collect.suspects import AsyncGenerator
-from scope_ls.semantics.questions import Context
-from scope_ls.semantics.unit import Site
+from scope_ls.semantics.queries import Context
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.collect.candidates import AsyncGenerator
+from scope_ls.semantics.scopes.unit import Candidate
 from scope_ls.syntax.tree import own_nodes, own_statements, start_of
 
 RULE = Rule(__name__, __doc__, ERROR, "SyntaxError")
@@ -37,16 +37,16 @@ _YIELDS = (ast.Yield, ast.YieldFrom)
 
 
 @RULE.on(ast.Return)
-def check(site: Site, context: Context) -> Iterator[Finding]:
-    if site.scope.type != s.FUNCTION:
-        yield RULE.finding(context.unit.span(site.node), "'return' outside function")
+def check(candidate: Candidate, context: Context) -> Iterator[Finding]:
+    if candidate.scope.type != s.FUNCTION:
+        yield RULE.finding(context.unit.span(candidate.node), "'return' outside function")
 
 
 @RULE.on(AsyncGenerator)
-def check_async_generator(site: Site, context: Context) -> Iterator[Finding]:
-    if not site.scope.is_async_function and context.target >= versions.CHECKS_WHILE_COLLECTING:
+def check_async_generator(candidate: Candidate, context: Context) -> Iterator[Finding]:
+    if not candidate.scope.is_async_function and context.target >= versions.CHECKS_WHILE_COLLECTING:
         return  # the compiler stops at the `await`
-    unit, function = context.unit, site.node.node
+    unit, function = context.unit, candidate.node.node
     for node in own_statements(function.body):
         if type(node) is ast.Return and node.value:
             yields = sorted(

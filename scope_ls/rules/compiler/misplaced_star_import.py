@@ -10,7 +10,7 @@ def hypotenuse(a, b):
     return hypot(a, b)
 ```
 
-## Mended
+## Fixed
 
 ```python
 def hypotenuse(a, b):
@@ -24,15 +24,15 @@ from collections.abc import Iterator
 
 from scope_ls.rules.base import Rule
 from scope_ls.rules.findings import ERROR, Finding
-from scope_ls.semantics import scope as s
-from scope_ls.semantics.questions import Context
-from scope_ls.semantics.unit import Site
+from scope_ls.semantics.queries import Context
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.unit import Candidate
 
 RULE = Rule(__name__, __doc__, ERROR, "SyntaxError")
 
 
 @RULE.on(ast.ImportFrom)
-def check(site: Site, context: Context) -> Iterator[Finding]:
-    alias = site.node.names[0]
-    if alias.name == "*" and site.scope.type != s.MODULE:
+def check(candidate: Candidate, context: Context) -> Iterator[Finding]:
+    alias = candidate.node.names[0]
+    if alias.name == "*" and candidate.scope.type != s.MODULE:
         yield RULE.finding(context.unit.span(alias), "import * only allowed at module level")

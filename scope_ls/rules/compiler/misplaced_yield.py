@@ -10,7 +10,7 @@ def lines(rows):
     [(yield row) for row in rows]
 ```
 
-## Mended
+## Fixed
 
 ```python
 def lines(rows):
@@ -24,10 +24,10 @@ from collections.abc import Iterator
 
 from scope_ls.rules.base import Rule
 from scope_ls.rules.findings import ERROR, Finding
-from scope_ls.semantics import scope as s
 from scope_ls.semantics import versions
-from scope_ls.semantics.questions import Context
-from scope_ls.semantics.unit import Site
+from scope_ls.semantics.queries import Context
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.unit import Candidate
 
 RULE = Rule(__name__, __doc__, ERROR, "SyntaxError")
 
@@ -40,13 +40,13 @@ _COMPREHENSIONS = {
 
 
 @RULE.on(ast.Yield, ast.YieldFrom)
-def check(site: Site, context: Context) -> Iterator[Finding]:
-    scope, span = site.scope, context.unit.span(site.node)
-    delegates = type(site.node) is ast.YieldFrom
+def check(candidate: Candidate, context: Context) -> Iterator[Finding]:
+    scope, span = candidate.scope, context.unit.span(candidate.node)
+    delegates = type(candidate.node) is ast.YieldFrom
     if scope.type in s.COMPREHENSIONS:
         yield RULE.finding(span, f"'yield' inside {_COMPREHENSIONS[type(scope.node)]}")
     elif scope.type in (s.MODULE, s.CLASS):
         is_named = delegates and context.target >= versions.YIELD_FROM_NAMED
         yield RULE.finding(span, f"'{'yield from' if is_named else 'yield'}' outside function")
-    elif delegates and scope.is_async_function and site.is_compiled:
+    elif delegates and scope.is_async_function and candidate.is_compiled:
         yield RULE.finding(span, "'yield from' inside async function")

@@ -13,7 +13,7 @@ for row in [[1, 2], [3, 4]]:
             break 2
 ```
 
-## Mended
+## Fixed
 
 ```python
 done = False
@@ -35,10 +35,10 @@ from typing import Any
 
 from scope_ls.rules.base import Rule
 from scope_ls.rules.findings import ERROR, SAFE, Finding, Fix, Related, safe_if
-from scope_ls.rules.mending.statements import insert_before
-from scope_ls.semantics import scope as s
-from scope_ls.semantics.questions import Context
-from scope_ls.semantics.unit import Site, Unit
+from scope_ls.rules.fixes.statements import insert_before
+from scope_ls.semantics.queries import Context
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.unit import Candidate, Unit
 from scope_ls.syntax.edits import Edit
 from scope_ls.syntax.nodes import BreakLevels, FunctionNode
 from scope_ls.syntax.source import Span
@@ -48,10 +48,14 @@ RULE = Rule(__name__, __doc__, ERROR, "SyntaxError")
 
 
 @RULE.on(BreakLevels)
-def check(site: Site, context: Context) -> Iterator[Finding]:
-    unit, levels = context.unit, site.node.levels
-    loops = [f.node for f in (site.frame.outward() if site.frame else ()) if f.kind == s.IN_LOOP]
-    span, message = unit.span(site.node), f"'break {levels}' is not Python"
+def check(candidate: Candidate, context: Context) -> Iterator[Finding]:
+    unit, levels = context.unit, candidate.node.levels
+    loops = [
+        f.node
+        for f in (candidate.frame.outward() if candidate.frame else ())
+        if f.kind == s.IN_LOOP
+    ]
+    span, message = unit.span(candidate.node), f"'break {levels}' is not Python"
     if len(loops) < max(levels, 1):
         around = {0: "no loop", 1: "only 1 loop"}.get(len(loops), f"only {len(loops)} loops")
         yield RULE.finding(span, f"{message}, and it has {around} to leave")
@@ -61,35 +65,37 @@ def check(site: Site, context: Context) -> Iterator[Finding]:
     header = Span(line, column, line, len(unit.source.line(line)))
     related = [Related(header, "this is the outermost loop that it is meant to leave")]
     message += ": 'break' takes no number"
-    yield RULE.finding(span, message, related, lambda: [_rewritten(site, loops)])
+    yield RULE.finding(span, message, related, lambda: [_rewritten(candidate, loops)])
 
 
-def _rewritten(site: Site, loops: list[Any]) -> Fix:
-    unit = site.scope.unit
-    span = unit.span(site.node)
+def _rewritten(candidate: Candidate, loops: list[Any]) -> Fix:
+    unit = candidate.scope.unit
+    span = unit.span(candidate.node)
     if len(loops) == 1:
         return Fix("Write 'break'", (Edit(span, "break"),), SAFE)
-    flag = _fresh_name(site)
+    flag = _fresh_name(candidate)
     before = unit.source.line(span.line)[: span.column]
     between = "; " if before.strip() else f"\n{before}"
     edits = [
         *insert_before(unit, loops[-1], f"{flag} = False"),
         Edit(span, f"{flag} = True{between}break"),
     ]
-    for statement in _ways_to_stay(site, loops[-1]):
+    for statement in _ways_to_stay(candidate, loops[-1]):
         edits += insert_before(unit, statement, f"{flag} = False")
     edits += _tests_after(unit, loops, flag)
     # Languages differ on `break 0`, and in a class body the flag would become an attribute.
-    grade = safe_if(site.node.levels and site.scope.type != s.CLASS)
+    grade = safe_if(candidate.node.levels and candidate.scope.type != s.CLASS)
     return Fix(f"Leave the loops with the flag '{flag}'", tuple(edits), grade)
 
 
-def _fresh_name(site: Site) -> str:
+def _fresh_name(candidate: Candidate) -> str:
     """Each such `break` gets its own, so that their fixes can be applied together."""
-    unit = site.scope.unit
+    unit = candidate.scope.unit
     taken = set(re.findall(r"\bdone\w*", unit.source.text))
     names = (f"done_{number}" if number > 1 else "done" for number in count(1))
-    index = [each.node for each in unit.sites if type(each.node) is BreakLevels].index(site.node)
+    index = [each.node for each in unit.candidates if type(each.node) is BreakLevels].index(
+        candidate.node
+    )
     return next(islice((name for name in names if name not in taken), index, None))
 
 
@@ -108,10 +114,10 @@ def _tests_after(unit: Unit, loops: list[Any], flag: str) -> list[Edit]:
     return [Edit(Span(line, ends[line], line, ends[line]), text) for line, text in texts.items()]
 
 
-def _ways_to_stay(site: Site, outermost: ast.AST) -> Iterator[ast.stmt]:
+def _ways_to_stay(candidate: Candidate, outermost: ast.AST) -> Iterator[ast.stmt]:
     """The statements that may run when clean-up on the way out has called the `break` off."""
     may_raise = False
-    for frame in site.frame.outward() if site.frame else ():
+    for frame in candidate.frame.outward() if candidate.frame else ():
         if frame.node is outermost:
             return
         if frame.kind == s.BEFORE_FINALLY:

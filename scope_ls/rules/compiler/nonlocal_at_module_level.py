@@ -9,7 +9,7 @@ nonlocal total
 total = 0
 ```
 
-## Mended
+## Fixed
 
 ```python
 total = 0
@@ -23,20 +23,24 @@ from functools import partial
 from scope_ls.rules.base import Rule
 from scope_ls.rules.compiler._declarations import unopposed_nonlocals
 from scope_ls.rules.findings import ERROR, SAFE, Finding, Fix
-from scope_ls.rules.mending.statements import remove_statement
-from scope_ls.semantics import scope as s
-from scope_ls.semantics.questions import Context
-from scope_ls.semantics.unit import Site
+from scope_ls.rules.fixes.statements import remove_statement
+from scope_ls.semantics.queries import Context
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.unit import Candidate
 
 RULE = Rule(__name__, __doc__, ERROR, "SyntaxError")
 
 
 @RULE.on(ast.Nonlocal)
-def check(site: Site, context: Context) -> Iterator[Finding]:
-    if site.scope.type == s.MODULE and any(unopposed_nonlocals(site, context)):
+def check(candidate: Candidate, context: Context) -> Iterator[Finding]:
+    if candidate.scope.type == s.MODULE and any(unopposed_nonlocals(candidate, context)):
         message = "nonlocal declaration not allowed at module level"
-        yield RULE.finding(context.unit.span(site.node), message, mend=partial(_mend, site))
+        yield RULE.finding(
+            context.unit.span(candidate.node), message, propose_fixes=partial(_fixes, candidate)
+        )
 
 
-def _mend(site: Site) -> Iterator[Fix]:
-    yield Fix("Remove the declaration", remove_statement(site.scope.unit, site.node), SAFE)
+def _fixes(candidate: Candidate) -> Iterator[Fix]:
+    yield Fix(
+        "Remove the declaration", remove_statement(candidate.scope.unit, candidate.node), SAFE
+    )

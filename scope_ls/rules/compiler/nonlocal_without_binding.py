@@ -13,7 +13,7 @@ def bump():
     total += 1
 ```
 
-## Mended
+## Fixed
 
 ```python
 total = 0
@@ -34,36 +34,38 @@ from scope_ls.rules.compiler._declarations import (
     unopposed_nonlocals,
 )
 from scope_ls.rules.findings import ERROR, POSSIBLE, Finding, Fix, Related, likely_if, safe_if
-from scope_ls.rules.mending.declarations import is_module_variable, remove_declaration, swap_keyword
-from scope_ls.rules.mending.spelling import enclosing_names, respell_variable
-from scope_ls.semantics import scope as s
+from scope_ls.rules.fixes.declarations import is_module_variable, remove_declaration, swap_keyword
+from scope_ls.rules.fixes.spelling import enclosing_names, respell_variable
 from scope_ls.semantics import versions
-from scope_ls.semantics.collect.suspects import Walrus
-from scope_ls.semantics.occurrences import Occurrence, bindings_of
-from scope_ls.semantics.questions import Context, View
-from scope_ls.semantics.scope import Scope
-from scope_ls.semantics.unit import Site
+from scope_ls.semantics.queries import Context, View
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.collect.candidates import Walrus
+from scope_ls.semantics.scopes.occurrences import Occurrence, bindings_of
+from scope_ls.semantics.scopes.scope import Scope
+from scope_ls.semantics.scopes.unit import Candidate
 
 RULE = Rule(__name__, __doc__, ERROR, "SyntaxError")
 
 
 @RULE.on(ast.Nonlocal)
-def check(site: Site, context: Context) -> Iterator[Finding]:
-    if site.scope.type == s.MODULE:
+def check(candidate: Candidate, context: Context) -> Iterator[Finding]:
+    if candidate.scope.type == s.MODULE:
         return
-    for declared in unopposed_nonlocals(site, context):
+    for declared in unopposed_nonlocals(candidate, context):
         if is_unreachable_nonlocal(declared):
             name = declared.name
-            namesake = context.ask(_namesake, site.scope, name)
+            namesake = context.query(_namesake, candidate.scope, name)
             related = [Related(namesake[0].span, namesake[1])] if namesake else []
-            mend = partial(context.peek, _mend, declared)
-            yield RULE.finding(context.unit.span(site.node), _message(name), related, mend)
+            propose_fixes = partial(context.peek, _fixes, declared)
+            yield RULE.finding(
+                context.unit.span(candidate.node), _message(name), related, propose_fixes
+            )
 
 
 @RULE.on(Walrus)
-def check_implied(site: Site, context: Context) -> Iterator[Finding]:
+def check_implied(candidate: Candidate, context: Context) -> Iterator[Finding]:
     """Python 3.10 overlooks `global __x` for a comprehension's `__x :=`, and makes it nonlocal."""
-    target, scope = site.node.node.target, site.scope
+    target, scope = candidate.node.node.target, candidate.scope
     name, home = scope.mangle(target.id), scope.walrus_home
     overlooks = context.target < versions.WALRUS_LOOKUP_IS_MANGLED and name != target.id
     if overlooks and home is not scope and home.declared.get(name) == s.GLOBAL:
@@ -86,7 +88,7 @@ def _namesake(view: View, scope: Scope, name: str) -> tuple[Occurrence, str] | N
     return None
 
 
-def _mend(view: View, declared: Occurrence) -> Iterator[Fix]:
+def _fixes(view: View, declared: Occurrence) -> Iterator[Fix]:
     scope, name = declared.scope, declared.name
     spellings = respell_variable(scope, name, enclosing_names(scope))
     is_variable, roles = is_module_variable(view, name), scope.bound.get(name, 0)

@@ -8,7 +8,7 @@ A parameter takes one value, and Python does not choose between two.
 print("a", end="", end="!")
 ```
 
-## Mended
+## Fixed
 
 ```python
 print("a", end="!")
@@ -20,17 +20,17 @@ from collections.abc import Iterator
 
 from scope_ls.rules.base import Rule
 from scope_ls.rules.findings import ERROR, Finding, Related
-from scope_ls.semantics.collect.suspects import Keywords
-from scope_ls.semantics.questions import Context
-from scope_ls.semantics.unit import Site
+from scope_ls.semantics.queries import Context
+from scope_ls.semantics.scopes.collect.candidates import Keywords
+from scope_ls.semantics.scopes.unit import Candidate
 
 RULE = Rule(__name__, __doc__, ERROR, "SyntaxError")
 
 
 @RULE.on(Keywords)
-def check(site: Site, context: Context) -> Iterator[Finding]:
+def check(candidate: Candidate, context: Context) -> Iterator[Finding]:
     seen: dict[str, ast.keyword] = {}
-    for keyword in site.node.owner.keywords if site.is_compiled else ():
+    for keyword in candidate.node.owner.keywords if candidate.is_compiled else ():
         if keyword.arg and (first := seen.setdefault(keyword.arg, keyword)) is not keyword:
             yield RULE.finding(
                 context.unit.span(keyword),

@@ -11,7 +11,7 @@ def area(width, height)
     return width * height
 ```
 
-## Mended
+## Fixed
 
 ```python
 def area(width, height):
@@ -25,8 +25,8 @@ from functools import partial
 
 from scope_ls.rules.base import Rule
 from scope_ls.rules.findings import ERROR, Finding, Fix, likely_if
-from scope_ls.semantics.questions import Context, View
-from scope_ls.semantics.unit import Site, Unit
+from scope_ls.semantics.queries import Context, View
+from scope_ls.semantics.scopes.unit import Candidate, Unit
 from scope_ls.syntax.edits import Edit
 from scope_ls.syntax.nodes import Broken
 from scope_ls.syntax.source import Span
@@ -37,16 +37,16 @@ _TESTS = ("if", "elif", "while", "assert")
 
 
 @RULE.on(Broken)
-def check(site: Site, context: Context) -> Iterator[Finding]:
-    if site.node in context.ask(_first_faults, context.unit):
-        fault = site.node.fault.moved(context.unit.line(site.node))
-        yield RULE.finding(fault.span, fault.message, mend=partial(_mend, site))
+def check(candidate: Candidate, context: Context) -> Iterator[Finding]:
+    if candidate.node in context.query(_first_faults, context.unit):
+        fault = candidate.node.fault.moved(context.unit.line(candidate.node))
+        yield RULE.finding(fault.span, fault.message, propose_fixes=partial(_fixes, candidate))
 
 
-def _mend(site: Site) -> Iterator[Fix]:
+def _fixes(candidate: Candidate) -> Iterator[Fix]:
     """A `=>` that cannot be an arrow function, as in `if age => 18:`."""
-    unit = site.scope.unit
-    span = unit.span(site.node)
+    unit = candidate.scope.unit
+    span = unit.span(candidate.node)
     lines = unit.source.lines[span.line - 1 : span.end_line]
     if any("=>" in text for text in lines):
         from scope_ls.syntax.scanning import Scanner
@@ -63,7 +63,10 @@ def _mend(site: Site) -> Iterator[Fix]:
 def _first_faults(view: View, unit: Unit) -> frozenset[Broken]:
     """Those to report: a later one in the same stretch is often an effect of the first."""
     module = view.module
-    nodes = sorted((site.node for site in unit.sites if type(site.node) is Broken), key=start_of)
+    nodes = sorted(
+        (candidate.node for candidate in unit.candidates if type(candidate.node) is Broken),
+        key=start_of,
+    )
     if unit is not module.skeleton or len(nodes) == 1:
         return frozenset(nodes[:1])
     functions, cells = sorted(node.lineno for node in module.functions), module.source.cell_starts

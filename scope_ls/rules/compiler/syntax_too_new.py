@@ -13,7 +13,7 @@ except* OSError:
     print("failed")
 ```
 
-## Mended
+## Fixed
 
 ```python
 # python: 3.10
@@ -34,9 +34,9 @@ from scope_ls.rules.compiler._f_strings import newer_form
 from scope_ls.rules.compiler._places import first_line
 from scope_ls.rules.findings import ERROR, Finding
 from scope_ls.semantics import versions
-from scope_ls.semantics.collect.suspects import Generic, NewSyntax
-from scope_ls.semantics.questions import Context
-from scope_ls.semantics.unit import Site, Unit
+from scope_ls.semantics.queries import Context
+from scope_ls.semantics.scopes.collect.candidates import Generic, NewSyntax
+from scope_ls.semantics.scopes.unit import Candidate, Unit
 from scope_ls.semantics.versions import Version
 from scope_ls.syntax.source import Span
 
@@ -52,13 +52,13 @@ def _report(context: Context, node: Any, form: str, since: Version) -> Finding:
 
 
 @RULE.on(NewSyntax)
-def check(site: Site, context: Context) -> Iterator[Finding]:
-    yield _report(context, site.node.node, site.node.form, site.node.since)
+def check(candidate: Candidate, context: Context) -> Iterator[Finding]:
+    yield _report(context, candidate.node.node, candidate.node.form, candidate.node.since)
 
 
 @RULE.on(Generic)
-def check_type_parameters(site: Site, context: Context) -> Iterator[Finding]:
-    owner = site.node.owner
+def check_type_parameters(candidate: Candidate, context: Context) -> Iterator[Finding]:
+    owner = candidate.node.owner
     if context.target < versions.TYPE_PARAMETER_LISTS and type(owner).__name__ != "TypeAlias":
         form = "a type parameter list"
         yield _report(context, owner.type_params[0], form, versions.TYPE_PARAMETER_LISTS)
@@ -70,36 +70,36 @@ def check_type_parameters(site: Site, context: Context) -> Iterator[Finding]:
 
 
 @RULE.on(ast.Import, ast.ImportFrom)
-def check_import(site: Site, context: Context) -> Iterator[Finding]:
-    if getattr(site.node, "is_lazy", False) and context.target < versions.LAZY_IMPORTS:
-        yield _report(context, site.node, "a lazy import", versions.LAZY_IMPORTS)
+def check_import(candidate: Candidate, context: Context) -> Iterator[Finding]:
+    if getattr(candidate.node, "is_lazy", False) and context.target < versions.LAZY_IMPORTS:
+        yield _report(context, candidate.node, "a lazy import", versions.LAZY_IMPORTS)
 
 
 @RULE.on(ast.Subscript)
-def check_subscript(site: Site, context: Context) -> Iterator[Finding]:
-    index = site.node.slice
+def check_subscript(candidate: Candidate, context: Context) -> Iterator[Finding]:
+    index = candidate.node.slice
     if context.target < versions.STAR_IN_SUBSCRIPT and not _is_parenthesised(index, context.unit):
         star = next(each for each in index.elts if type(each) is ast.Starred)
         yield _report(context, star, "a star in a subscript", versions.STAR_IN_SUBSCRIPT)
 
 
 @RULE.on(ast.ExceptHandler)
-def check_handler(site: Site, context: Context) -> Iterator[Finding]:
-    types, since = site.node.type, versions.BARE_EXCEPTION_LISTS
+def check_handler(candidate: Candidate, context: Context) -> Iterator[Finding]:
+    types, since = candidate.node.type, versions.BARE_EXCEPTION_LISTS
     if types and context.target < since and not _is_parenthesised(types, context.unit):
         yield _report(context, types, "a list of exceptions without parentheses", since)
 
 
 @RULE.on(ast.JoinedStr)
-def check_f_string(site: Site, context: Context) -> Iterator[Finding]:
-    if form := newer_form(context.unit.source.slice(context.unit.span(site.node))):
-        yield _report(context, site.node, form, versions.TOKENISED_F_STRINGS)
+def check_f_string(candidate: Candidate, context: Context) -> Iterator[Finding]:
+    if form := newer_form(context.unit.source.slice(context.unit.span(candidate.node))):
+        yield _report(context, candidate.node, form, versions.TOKENISED_F_STRINGS)
 
 
 @RULE.on(ast.Match)
-def check_patterns(site: Site, context: Context) -> Iterator[Finding]:
+def check_patterns(candidate: Candidate, context: Context) -> Iterator[Finding]:
     if versions.RUNNING >= versions.PLUS_IN_PATTERNS > context.target:
-        for node in (node for case in site.node.cases for node in ast.walk(case.pattern)):
+        for node in (node for case in candidate.node.cases for node in ast.walk(case.pattern)):
             if type(node) is ast.UnaryOp and type(node.op) is ast.UAdd:
                 yield _report(context, node, "a plus sign in a pattern", versions.PLUS_IN_PATTERNS)
 

@@ -14,7 +14,7 @@ with c(), c(), c(), c(), c(), c(), c(), c(), c(), c(), c():
         print("inside")
 ```
 
-## Mended
+## Fixed
 
 ```python
 from contextlib import ExitStack, nullcontext
@@ -33,11 +33,11 @@ from typing import Any
 from scope_ls.rules.base import Rule
 from scope_ls.rules.compiler._places import first_line
 from scope_ls.rules.findings import ERROR, Finding
-from scope_ls.semantics import scope as s
 from scope_ls.semantics import versions
-from scope_ls.semantics.collect.suspects import DeepNesting
-from scope_ls.semantics.questions import Context
-from scope_ls.semantics.unit import Site, Unit
+from scope_ls.semantics.queries import Context
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.collect.candidates import DeepNesting
+from scope_ls.semantics.scopes.unit import Candidate, Unit
 from scope_ls.syntax.tree import LOOPS
 
 RULE = Rule(__name__, __doc__, ERROR, "SyntaxError")
@@ -46,7 +46,7 @@ _BODIES = (s.MODULE, s.CLASS, s.FUNCTION)
 
 
 @RULE.on(DeepNesting)
-def check(site: Site, context: Context) -> Iterator[Finding]:
+def check(candidate: Candidate, context: Context) -> Iterator[Finding]:
     stack = _BlockStack(context.unit)
     stack.body(context.unit.scope.node)
     for node in stack.overflows:

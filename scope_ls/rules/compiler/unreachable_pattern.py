@@ -15,7 +15,7 @@ match 2:
         print("other")
 ```
 
-## Mended
+## Fixed
 
 ```python
 RED = 1
@@ -35,18 +35,20 @@ from itertools import pairwise
 from scope_ls.rules.base import Rule
 from scope_ls.rules.compiler._patterns import all_patterns
 from scope_ls.rules.findings import ERROR, Finding, Related
-from scope_ls.semantics.questions import Context
-from scope_ls.semantics.unit import Site
+from scope_ls.semantics.queries import Context
+from scope_ls.semantics.scopes.unit import Candidate
 
 RULE = Rule(__name__, __doc__, ERROR, "SyntaxError")
 
 
 @RULE.on(ast.Match)
-def check(site: Site, context: Context) -> Iterator[Finding]:
+def check(candidate: Candidate, context: Context) -> Iterator[Finding]:
     pairs = [
-        (case.pattern, after.pattern) for case, after in pairwise(site.node.cases) if not case.guard
+        (case.pattern, after.pattern)
+        for case, after in pairwise(candidate.node.cases)
+        if not case.guard
     ]
-    for each in all_patterns(site.node):
+    for each in all_patterns(candidate.node):
         if type(each) is ast.MatchOr:
             pairs += pairwise(each.patterns)
     for pattern, following in pairs:

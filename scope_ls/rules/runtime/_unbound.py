@@ -5,12 +5,12 @@ from functools import partial
 
 from scope_ls.rules.base import Rule
 from scope_ls.rules.findings import INFO, Finding, Fix, Related
-from scope_ls.rules.mending.declarations import reach_enclosing
-from scope_ls.rules.mending.unbound import unbound_local_fixes
-from scope_ls.semantics import scope as s
-from scope_ls.semantics.occurrences import Occurrence, bindings_of
-from scope_ls.semantics.questions import Context, View
-from scope_ls.semantics.scope import Scope
+from scope_ls.rules.fixes.declarations import reach_enclosing
+from scope_ls.rules.fixes.unbound import unbound_local_fixes
+from scope_ls.semantics.queries import Context, View
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.occurrences import Occurrence, bindings_of
+from scope_ls.semantics.scopes.scope import Scope
 from scope_ls.semantics.verdicts import AlwaysUnbound, UnboundRead
 from scope_ls.semantics.versions import INLINED_COMPREHENSIONS
 
@@ -34,9 +34,9 @@ def first_binding(view: View, scope: Scope, name: str) -> Occurrence | None:
 
 def _first_bindings(scope: Scope) -> dict[str, Occurrence]:
     return {
-        item[0]: Occurrence(item[0], item[1], item[2], scope)
+        item.name: Occurrence(*item, scope)
         for item in reversed(scope.trace)
-        if type(item) is tuple and not item[1] & (s.GLOBAL | s.NONLOCAL)
+        if type(item) is s.Binding and not item.role & (s.GLOBAL | s.NONLOCAL)
     }
 
 
@@ -55,7 +55,7 @@ def report(rule: Rule, verdict: UnboundRead, context: Context, state: str) -> Fi
     message = f"'{read.node.id}' {state}"
     related = [Related(place.span, text) for place, text in verdict.path]
     own = bindings_of(owner, name) if not verdict.unbinder else []
-    hidden = context.ask(hidden_by, owner, name) if own else False
+    hidden = context.query(hidden_by, owner, name) if own else False
     if unbinder := verdict.unbinder:
         by_del = unbinder.role == s.DELETE
         cause = "'del'" if by_del else "the end of the 'except' block"
@@ -80,18 +80,20 @@ def report(rule: Rule, verdict: UnboundRead, context: Context, state: str) -> Fi
         related.insert(0, Related(verdict.call.span, "the function is used here"))
         if not verdict.unbinder:
             message += f" when the function is used on line {verdict.call.span.line}"
-    if verdict.doubt:
-        message += f" ({verdict.doubt})"
+    if verdict.reason:
+        message += f" ({verdict.reason})"
     is_own_read = read.scope.host is owner and read.scope.private == owner.private
     always_fails = type(verdict) is AlwaysUnbound
-    mend: Callable[[], Iterable[Fix]] = tuple
+    propose_fixes: Callable[[], Iterable[Fix]] = tuple
     if own and owner.type == s.FUNCTION and is_own_read:
-        mend = partial(context.peek, unbound_local_fixes, read, hidden, always_fails)
+        propose_fixes = partial(context.peek, unbound_local_fixes, read, hidden, always_fails)
     elif not owner.parent and not verdict.unbinder and always_fails:
-        mend = partial(reach_enclosing, read)
-    severity = INFO if verdict.doubt else None
+        propose_fixes = partial(reach_enclosing, read)
+    severity = INFO if verdict.reason else None
     raises = _raises(read, context)
-    return rule.finding(read.span, message, related, mend, severity=severity, raises=raises)
+    return rule.finding(
+        read.span, message, related, propose_fixes, severity=severity, raises=raises
+    )
 
 
 def _raises(read: Occurrence, context: Context) -> str:

@@ -13,7 +13,7 @@ class Ruler:
         return spacing * ticks
 ```
 
-## Mended
+## Fixed
 
 ```python
 class Ruler:
@@ -31,10 +31,10 @@ from functools import partial
 from scope_ls.rules.base import Rule
 from scope_ls.rules.findings import ERROR, WARNING, Finding, Fix, Related, likely_if
 from scope_ls.rules.runtime._unbound import first_binding
-from scope_ls.semantics.flow.definitions import class_of_self
-from scope_ls.semantics.flow.missing import class_with
-from scope_ls.semantics.occurrences import Occurrence
-from scope_ls.semantics.questions import Context, View
+from scope_ls.semantics.flow.unresolved import class_with
+from scope_ls.semantics.queries import Context, View
+from scope_ls.semantics.scopes.definitions import class_of_self
+from scope_ls.semantics.scopes.occurrences import Occurrence
 from scope_ls.semantics.verdicts import HiddenClassVariable
 from scope_ls.syntax.edits import Edit
 
@@ -44,11 +44,11 @@ RULE = Rule(__name__, __doc__, ERROR, "NameError")
 @RULE.on(HiddenClassVariable)
 def check(verdict: HiddenClassVariable, context: Context) -> Iterator[Finding]:
     read, is_evaluated = verdict
-    variable = context.ask(_class_variable, read)
+    variable = context.query(_class_variable, read)
     message = f"name '{read.name}' is not defined: a {read.scope.type} cannot see its class's names"
     related = [Related(variable.span, f"a name of class {variable.scope.name}")] if variable else []
     severity = ERROR if is_evaluated else WARNING
-    yield RULE.finding(read.span, message, related, partial(_mend, read), severity=severity)
+    yield RULE.finding(read.span, message, related, partial(_fixes, read), severity=severity)
 
 
 def _class_variable(view: View, read: Occurrence) -> Occurrence | None:
@@ -56,7 +56,7 @@ def _class_variable(view: View, read: Occurrence) -> Occurrence | None:
     return first_binding(view, cls, read.name) if cls else None
 
 
-def _mend(read: Occurrence) -> Iterator[Fix]:
+def _fixes(read: Occurrence) -> Iterator[Fix]:
     cls = class_with(read)
     # A method often wraps a module or a function of its own name.
     lacks_import = read.name in sys.stdlib_module_names or read.name == read.scope.host.name

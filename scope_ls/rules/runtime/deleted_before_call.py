@@ -14,7 +14,7 @@ def convert(text, later):
         later.append(lambda: print(failure))
 ```
 
-## Mended
+## Fixed
 
 ```python
 def convert(text, later):
@@ -30,9 +30,9 @@ from functools import partial
 
 from scope_ls.rules.base import Rule
 from scope_ls.rules.findings import WARNING, Finding
-from scope_ls.rules.mending.defaults import bind_as_default
+from scope_ls.rules.fixes.defaults import bind_as_default
 from scope_ls.rules.runtime._unbound import report
-from scope_ls.semantics.questions import Context
+from scope_ls.semantics.queries import Context
 from scope_ls.semantics.verdicts import OutlivedVariable
 
 RULE = Rule(__name__, __doc__, WARNING, "NameError")
@@ -44,6 +44,6 @@ def check(verdict: OutlivedVariable, context: Context) -> Iterator[Finding]:
     closure = verdict.read.scope.host
     if closure.parent is verdict.read.owner and closure.frame:
         finding = finding._replace(
-            mend=partial(context.peek, bind_as_default, closure, verdict.read)
+            propose_fixes=partial(context.peek, bind_as_default, closure, verdict.read)
         )
     yield finding

@@ -12,7 +12,7 @@ def scalers(factors):
     return [lambda size: size * factor for factor in factors]
 ```
 
-## Mended
+## Fixed
 
 ```python
 def scalers(factors):
@@ -25,8 +25,8 @@ from functools import partial
 
 from scope_ls.rules.base import Rule
 from scope_ls.rules.findings import INFO, WARNING, Finding, Related
-from scope_ls.rules.mending.defaults import bind_as_default
-from scope_ls.semantics.questions import Context
+from scope_ls.rules.fixes.defaults import bind_as_default
+from scope_ls.semantics.queries import Context
 from scope_ls.semantics.verdicts import LateBinding
 
 RULE = Rule(__name__, __doc__, WARNING, None)
@@ -45,5 +45,7 @@ def check(verdict: LateBinding, context: Context) -> Iterator[Finding]:
         Related(rebinding.span, f"each pass binds '{name}' anew"),
         Related(handed_on.span, "it lives on here" if escapes else "we cannot see what this does"),
     ]
-    mend = partial(context.peek, bind_as_default, closure, read, handed_on)
-    yield RULE.finding(read.span, message, related, mend, severity=WARNING if escapes else INFO)
+    propose_fixes = partial(context.peek, bind_as_default, closure, read, handed_on)
+    yield RULE.finding(
+        read.span, message, related, propose_fixes, severity=WARNING if escapes else INFO
+    )

@@ -12,7 +12,7 @@ def last(items):
     return item
 ```
 
-## Mended
+## Fixed
 
 ```python
 def last(items):
@@ -28,7 +28,7 @@ from collections.abc import Iterator
 from scope_ls.rules.base import Rule
 from scope_ls.rules.findings import INFO, Finding
 from scope_ls.rules.runtime._unbound import report
-from scope_ls.semantics.questions import Context
+from scope_ls.semantics.queries import Context
 from scope_ls.semantics.verdicts import UnboundByLoop
 
 RULE = Rule(__name__, __doc__, INFO, "UnboundLocalError")

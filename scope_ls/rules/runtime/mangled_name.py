@@ -13,7 +13,7 @@ class Store:
         return size >= __limit
 ```
 
-## Mended
+## Fixed
 
 ```python
 _limit = 10
@@ -29,8 +29,8 @@ from collections.abc import Iterator
 from scope_ls.rules.base import Rule
 from scope_ls.rules.findings import ERROR, WARNING, Finding, Related
 from scope_ls.rules.runtime._unbound import first_binding
-from scope_ls.semantics.occurrences import Occurrence
-from scope_ls.semantics.questions import Context, View
+from scope_ls.semantics.queries import Context, View
+from scope_ls.semantics.scopes.occurrences import Occurrence
 from scope_ls.semantics.verdicts import MismangledName
 
 RULE = Rule(__name__, __doc__, ERROR, "NameError")
@@ -39,7 +39,7 @@ RULE = Rule(__name__, __doc__, ERROR, "NameError")
 @RULE.on(MismangledName)
 def check(verdict: MismangledName, context: Context) -> Iterator[Finding]:
     read, is_evaluated = verdict
-    written, meant = read.node.id, context.ask(_meant, read)
+    written, meant = read.node.id, context.query(_meant, read)
     message = f"name '{read.name}' is not defined: class {read.scope.private} mangles '{written}'"
     related = [Related(meant.span, f"'{written}' is not mangled here")] if meant else []
     yield RULE.finding(read.span, message, related, severity=ERROR if is_evaluated else WARNING)

@@ -36,7 +36,7 @@ def winner(home, away):
     return side
 ```
 
-## Mended
+## Fixed
 
 ```python
 def winner(home, away):
@@ -55,7 +55,7 @@ from collections.abc import Iterator
 from scope_ls.rules.base import Rule
 from scope_ls.rules.findings import WARNING, Finding
 from scope_ls.rules.runtime._unbound import report
-from scope_ls.semantics.questions import Context
+from scope_ls.semantics.queries import Context
 from scope_ls.semantics.verdicts import SometimesUnbound
 
 RULE = Rule(__name__, __doc__, WARNING, "UnboundLocalError")

@@ -16,7 +16,7 @@ def half():
     return Fraction(1, 2)
 ```
 
-## Mended
+## Fixed
 
 ```python
 from fractions import Fraction
@@ -31,9 +31,9 @@ from collections.abc import Iterator
 from scope_ls.rules.base import Rule
 from scope_ls.rules.findings import ERROR, INFO, Finding, Related
 from scope_ls.rules.runtime._unbound import first_binding
-from scope_ls.semantics.occurrences import Occurrence
-from scope_ls.semantics.questions import Context, View
-from scope_ls.semantics.scope import TYPING_ONLY
+from scope_ls.semantics.queries import Context, View
+from scope_ls.semantics.scopes.occurrences import Occurrence
+from scope_ls.semantics.scopes.scope import TYPING_ONLY
 from scope_ls.semantics.verdicts import TypingOnlyName
 
 RULE = Rule(__name__, __doc__, ERROR, "NameError")
@@ -43,10 +43,10 @@ _MOST_BROKEN_FUNCTIONS = 3
 @RULE.on(TypingOnlyName)
 def check(verdict: TypingOnlyName, context: Context) -> Iterator[Finding]:
     read = verdict.read
-    binding = context.ask(_binding, read.name)
+    binding = context.query(_binding, read.name)
     message = f"name '{read.name}' is not defined at run time: it is bound only under TYPE_CHECKING"
     related = [Related(binding.span, "this never runs")] if binding else []
-    is_injected = context.unit.scope.parent and context.ask(View.shared, _seems_injected)
+    is_injected = context.unit.scope.parent and context.query(View.shared, _seems_injected)
     if is_injected:
         message += ", unless another module sets it"
     yield RULE.finding(read.span, message, related, severity=INFO if is_injected else ERROR)

@@ -13,7 +13,7 @@ def bump():
     count += 1
 ```
 
-## Mended
+## Fixed
 
 ```python
 count = 0
@@ -29,7 +29,7 @@ from collections.abc import Iterator
 from scope_ls.rules.base import Rule
 from scope_ls.rules.findings import ERROR, Finding
 from scope_ls.rules.runtime._unbound import report
-from scope_ls.semantics.questions import Context
+from scope_ls.semantics.queries import Context
 from scope_ls.semantics.verdicts import AlwaysUnbound
 
 RULE = Rule(__name__, __doc__, ERROR, "UnboundLocalError")

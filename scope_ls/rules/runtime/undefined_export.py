@@ -11,7 +11,7 @@ __all__ = ["prase"]
 def parse(text): ...
 ```
 
-## Mended
+## Fixed
 
 ```python
 __all__ = ["parse"]
@@ -25,8 +25,8 @@ from functools import partial
 
 from scope_ls.rules.base import Rule
 from scope_ls.rules.findings import WARNING, Finding, Fix
-from scope_ls.rules.mending.spelling import respell
-from scope_ls.semantics.questions import Context
+from scope_ls.rules.fixes.spelling import respell
+from scope_ls.semantics.queries import Context
 from scope_ls.semantics.verdicts import UndefinedExport
 
 RULE = Rule(__name__, __doc__, WARNING, None)
@@ -35,10 +35,10 @@ RULE = Rule(__name__, __doc__, WARNING, None)
 @RULE.on(UndefinedExport)
 def check(verdict: UndefinedExport, context: Context) -> Iterator[Finding]:
     message = f"{verdict.name!r} is in __all__, but the module does not define it"
-    yield RULE.finding(verdict.place.span, message, mend=partial(_mend, verdict))
+    yield RULE.finding(verdict.place.span, message, propose_fixes=partial(_fixes, verdict))
 
 
-def _mend(verdict: UndefinedExport) -> list[Fix]:
+def _fixes(verdict: UndefinedExport) -> list[Fix]:
     name, place = verdict
     span = place.span
     if place.scope.unit.source.slice(span)[1:-1] != name:

@@ -14,7 +14,7 @@ def area(radius):
     return 3.14 * raduis**2
 ```
 
-## Mended
+## Fixed
 
 ```python
 def area(radius):
@@ -27,13 +27,13 @@ from functools import partial
 
 from scope_ls.rules.base import Rule
 from scope_ls.rules.findings import ERROR, POSSIBLE, WARNING, Finding, Fix, Related
-from scope_ls.rules.mending.declarations import add_declaration, reach_enclosing
-from scope_ls.rules.mending.spelling import respell, respell_variable, visible_names
+from scope_ls.rules.fixes.declarations import add_declaration, reach_enclosing
+from scope_ls.rules.fixes.spelling import respell, respell_variable, visible_names
 from scope_ls.rules.runtime._unbound import first_binding
-from scope_ls.semantics import scope as s
-from scope_ls.semantics.builtins import BUILTIN_SINCE
-from scope_ls.semantics.occurrences import Occurrence
-from scope_ls.semantics.questions import Context, View
+from scope_ls.semantics.queries import Context, View
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.builtins import BUILTIN_SINCE
+from scope_ls.semantics.scopes.occurrences import Occurrence
 from scope_ls.semantics.verdicts import UndefinedName
 
 RULE = Rule(__name__, __doc__, ERROR, "NameError")
@@ -46,7 +46,7 @@ def check(verdict: UndefinedName, context: Context) -> Iterator[Finding]:
     read, is_error = verdict
     name, related = read.name, []
     message = f"name '{name}' is not defined"
-    namesake = context.ask(_namesake, name)
+    namesake = context.query(_namesake, name)
     if since := BUILTIN_SINCE.get(name):
         message += f" before Python {since[0]}.{since[1]}"
         is_error = False
@@ -62,7 +62,7 @@ def check(verdict: UndefinedName, context: Context) -> Iterator[Finding]:
         read.span,
         message,
         related,
-        partial(_mend, read, namesake, context),
+        partial(_fixes, read, namesake, context),
         severity=ERROR if is_error else WARNING,
         raises="NameError" if verdict.is_evaluated or is_lazy else None,
     )
@@ -81,7 +81,7 @@ def _namesake(view: View, name: str) -> Occurrence | None:
     return first_binding(view, owners[0], name) if len(owners) == 1 else None
 
 
-def _mend(read: Occurrence, namesake: Occurrence | None, context: Context) -> Iterator[Fix]:
+def _fixes(read: Occurrence, namesake: Occurrence | None, context: Context) -> Iterator[Fix]:
     yield from reach_enclosing(read)
     names, spellings = context.peek(visible_names, read), []
     if read.scope.parent and read.name in read.scope.declared:

@@ -5,10 +5,10 @@ A library's function gets the benefit of the doubt, as callers that we cannot se
 
 import ast
 
-from scope_ls.semantics import scope as s
-from scope_ls.semantics.flow.definitions import enclosing_statement_scope
-from scope_ls.semantics.questions import View
-from scope_ls.semantics.scope import Scope
+from scope_ls.semantics.queries import View
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.definitions import enclosing_statement_scope
+from scope_ls.semantics.scopes.scope import Scope
 from scope_ls.syntax.tree import last_name, own_nodes
 
 

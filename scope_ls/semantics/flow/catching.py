@@ -3,11 +3,11 @@
 import ast
 from itertools import pairwise
 
-from scope_ls.semantics import scope as s
-from scope_ls.semantics.flow import graph as g
-from scope_ls.semantics.flow import library
-from scope_ls.semantics.flow.failing_path import FailingPath
-from scope_ls.semantics.flow.graph import Note
+from scope_ls.semantics.flow.cfg import graph as g
+from scope_ls.semantics.flow.cfg.graph import Note
+from scope_ls.semantics.flow.confidence.failing_path import FailingPath
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.summaries import library
 from scope_ls.syntax.tree import contains, dotted_name, end_of, last_name, own_nodes, start_of
 
 _BROAD = (None, "Exception", "BaseException")
@@ -38,7 +38,7 @@ def blames_preparation(path: FailingPath) -> bool:
     )
     if not statement:
         return False
-    reading = [handler for handler in statement.handlers if contains(handler, path.site)]
+    reading = [handler for handler in statement.handlers if contains(handler, path.candidate)]
     caught = [each.type and last_name(each.type) for each in reading or statement.handlers]
     later = [each for each in statement.body if start_of(each) > end_of(raiser)]
     if any(name in _BROAD for name in caught) or ast.Call not in map(type, own_nodes(later)):

@@ -3,12 +3,12 @@
 import ast
 from typing import Any
 
-from scope_ls.semantics import scope as s
-from scope_ls.semantics.flow.building.subjects import literal
-from scope_ls.semantics.flow.failing_path import FailingPath
-from scope_ls.semantics.flow.graph import OUTCOMES
+from scope_ls.semantics.flow.cfg.graph import OUTCOMES
+from scope_ls.semantics.flow.cfg.subjects import literal
+from scope_ls.semantics.flow.confidence.failing_path import FailingPath
 from scope_ls.semantics.flow.origins import Origins
-from scope_ls.semantics.questions import Asker
+from scope_ls.semantics.queries import Queries
+from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.verdicts import Waypoint
 from scope_ls.syntax.tree import contains, dotted_name, last_name
 
@@ -19,14 +19,14 @@ _FOLLOWED = (ast.Constant, ast.Name, ast.Compare, ast.BoolOp, ast.UnaryOp)
 
 
 def doubt_about_conditions(
-    asker: Asker, path: FailingPath, shown: tuple[Waypoint, ...]
+    queries: Queries, path: FailingPath, shown: tuple[Waypoint, ...]
 ) -> str | None:
     if _asks_twice(path):
         return "if the same question gets two answers"
-    origins = Origins(asker, path.host)
+    origins = Origins(queries, path.host)
     tests = [place.node for place, text in shown if text in OUTCOMES]
     is_long = not path.exceptions and len(origins.variables_in(tests)) > _MOST_VARIABLES
-    if is_long or (_may_be_linked(origins, path) and not path.is_in_script(asker)):
+    if is_long or (_may_be_linked(origins, path) and not path.is_in_script(queries)):
         return "if all of these conditions can hold at once"
     return None
 
@@ -34,7 +34,7 @@ def doubt_about_conditions(
 def _asks_twice(path: FailingPath) -> bool:
     """Whether one question is both true and false on the path."""
     answers = {(ast.dump(node), text) for node, text, _ in path.tests if _is_question(node)}
-    return len(answers) > len({question for question, _ in answers})
+    return len(answers) > len({query for query, _ in answers})
 
 
 def _is_question(test: ast.AST) -> bool:

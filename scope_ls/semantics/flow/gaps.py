@@ -7,14 +7,14 @@ import ast
 from itertools import takewhile
 from typing import Any
 
-from scope_ls.semantics import scope as s
 from scope_ls.semantics.flow.callers import is_called_without
-from scope_ls.semantics.flow.definitions import decorators, enclosing_statement_scope
-from scope_ls.semantics.flow.failing_path import FailingPath
-from scope_ls.semantics.flow.graph import Note
+from scope_ls.semantics.flow.cfg.graph import Note
+from scope_ls.semantics.flow.confidence.failing_path import FailingPath
 from scope_ls.semantics.flow.origins import Origins
-from scope_ls.semantics.questions import Asker
-from scope_ls.semantics.scope import Scope
+from scope_ls.semantics.queries import Queries
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.definitions import decorators, enclosing_statement_scope
+from scope_ls.semantics.scopes.scope import Scope
 from scope_ls.syntax.tree import LOOPS, contains, last_name
 
 _ENUMERATION = 3
@@ -22,11 +22,11 @@ _LITERALS = (ast.Constant, ast.Tuple, ast.List, ast.Set)
 _MATCHES = (ast.Eq, ast.Is, ast.In)
 
 
-def is_for_the_author_to_know(asker: Asker, path: FailingPath) -> bool:
+def is_for_the_author_to_know(queries: Queries, path: FailingPath) -> bool:
     host, turns = path.host, path.turns
     if path.exceptions or not turns:
         return False
-    tests, origins = [turn.node for turn in turns], Origins(asker, host)
+    tests, origins = [turn.node for turn in turns], Origins(queries, host)
     is_search = any(isinstance(turn.within, LOOPS) for turn in turns)
     if not host.parent:
         # A module that compares what functions return is learning about its platform.
@@ -43,7 +43,7 @@ def is_for_the_author_to_know(asker: Asker, path: FailingPath) -> bool:
     is_trusted = is_enumeration or _is_private(host) or _is_vetted(origins, path)
     if not is_trusted and any(map(origins.is_input, tests)):
         return False
-    return not asker.ask(is_called_without, host, frozenset(_constants(tests)))
+    return not queries.query(is_called_without, host, frozenset(_constants(tests)))
 
 
 def _is_private(scope: Scope) -> bool:

@@ -4,10 +4,10 @@ import ast
 from collections.abc import Iterator
 from typing import Any
 
-from scope_ls.semantics.flow.platform import fixed_outcome, is_platform_test
-from scope_ls.semantics.questions import View
-from scope_ls.semantics.scope import Scope
-from scope_ls.semantics.unit import Unit
+from scope_ls.semantics.flow.feasibility.version_tests import fixed_outcome, is_platform_test
+from scope_ls.semantics.queries import View
+from scope_ls.semantics.scopes.scope import Scope
+from scope_ls.semantics.scopes.unit import Unit
 from scope_ls.semantics.versions import Version
 from scope_ls.syntax.tree import ancestors, last_name
 

@@ -4,10 +4,10 @@ import ast
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from scope_ls.semantics import scope as s
-from scope_ls.semantics.flow import library
-from scope_ls.semantics.questions import Asker, View
-from scope_ls.semantics.scope import Scope
+from scope_ls.semantics.queries import Queries, View
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.scope import Scope
+from scope_ls.semantics.summaries import library
 from scope_ls.syntax.tree import last_name, own_nodes
 
 
@@ -19,12 +19,12 @@ class Origin(NamedTuple):
 
 
 class Origins:
-    def __init__(self, asker: Asker, host: Scope) -> None:
-        self.asker = asker
+    def __init__(self, queries: Queries, host: Scope) -> None:
+        self.queries = queries
         self.host = host
 
     def of(self, name: str) -> list[Origin]:
-        return self.asker.ask(_origins, self.host, name)
+        return self.queries.query(_origins, self.host, name)
 
     def variables_in(self, nodes: list[Any]) -> set[str]:
         names = {each.id for node in nodes for each in ast.walk(node) if type(each) is ast.Name}

@@ -6,20 +6,20 @@ from functools import cached_property
 from typing import Any
 
 from scope_ls.semantics import verdicts as v
-from scope_ls.semantics.flow import graph as g
 from scope_ls.semantics.flow import guards
-from scope_ls.semantics.flow.building import build_graph
 from scope_ls.semantics.flow.catching import blames_preparation
-from scope_ls.semantics.flow.entry import answered_anyway, bound_on_entry, is_bound_unseen
-from scope_ls.semantics.flow.failing_path import FailingPath
-from scope_ls.semantics.flow.grading import grade
-from scope_ls.semantics.flow.graph import Access, Graph, Step
-from scope_ls.semantics.flow.missing import has_cells, is_available
-from scope_ls.semantics.flow.search import Search, TooComplex
-from scope_ls.semantics.flow.states import solve
-from scope_ls.semantics.occurrences import Occurrence
-from scope_ls.semantics.questions import Context
-from scope_ls.semantics.scope import Scope
+from scope_ls.semantics.flow.cfg import graph as g
+from scope_ls.semantics.flow.cfg.build import build_graph
+from scope_ls.semantics.flow.cfg.graph import Access, Graph, Step
+from scope_ls.semantics.flow.confidence.failing_path import FailingPath
+from scope_ls.semantics.flow.confidence.reasons import grade
+from scope_ls.semantics.flow.dataflow.entry import answered_anyway, bound_on_entry, is_bound_unseen
+from scope_ls.semantics.flow.dataflow.states import solve
+from scope_ls.semantics.flow.feasibility.search import Search, TooComplex
+from scope_ls.semantics.flow.unresolved import has_cells, is_available
+from scope_ls.semantics.queries import Context
+from scope_ls.semantics.scopes.occurrences import Occurrence
+from scope_ls.semantics.scopes.scope import Scope
 from scope_ls.semantics.verdicts import Place, UnboundRead
 from scope_ls.syntax.tree import LOOPS, ancestors, contains
 
@@ -28,7 +28,7 @@ _BLOCKS = (*LOOPS, ast.If, ast.Try, ast.Match)
 
 def unbound_reads(context: Context, host: Scope, names: set[str]) -> list[UnboundRead]:
     if not host.parent:
-        names = names - context.ask(answered_anyway, frozenset(names))
+        names = names - context.query(answered_anyway, frozenset(names))
     if not names:
         return []
     graph = build_graph(host, frozenset(names), context, with_calls=True)
@@ -85,7 +85,7 @@ class _Judge:
         shown: dict[ast.AST, UnboundRead] = {
             node: verdict
             for node, verdict in found.items()
-            if type(verdict) is v.SometimesUnbound and not verdict.doubt
+            if type(verdict) is v.SometimesUnbound and not verdict.reason
         }
         if len({verdict.read.name for verdict in shown.values()}) < 2:
             return {}
@@ -97,19 +97,19 @@ class _Judge:
         }
         with suppress(TooComplex):
             for node, verdict in shown.items():
-                later = verdict._replace(doubt="though another variable's read fails first")
+                later = verdict._replace(reason="though another variable's read fails first")
                 shown[node] = self._by_path(self.reads[node]) or later
         return shown
 
     def _is_missing(self, access: Access) -> bool:
         """A name that the module lacks altogether has a rule of its own."""
         is_global = not access.scope.owner(access.name).parent
-        return is_global and not self.context.ask(is_available, access.name)
+        return is_global and not self.context.query(is_available, access.name)
 
     def _guarded(self, verdict: UnboundRead) -> bool:
         read = verdict.read
         raises = "UnboundLocalError" if read.owner.parent else "NameError"
-        return self.context.ask(guards.is_looked_up, read.scope, read.name) or any(
+        return self.context.query(guards.is_looked_up, read.scope, read.name) or any(
             guards.is_caught(ancestors(place.scope.unit.node, place.node), place.node, raises)
             for place in (Place(read.node, read.scope), verdict.call)
             if place
@@ -126,13 +126,13 @@ class _Judge:
             if carries_over and not unbinder:
                 is_sure = not self._can_bind(access)
             else:
-                is_sure = not self.context.ask(is_bound_unseen, access.scope, access.name)
+                is_sure = not self.context.query(is_bound_unseen, access.scope, access.name)
             if is_sure:
                 return v.AlwaysUnbound(read, unbinder)
         try:
             verdict = self._by_path(steps)
         except TooComplex:
-            return v.SometimesUnbound(read, doubt="there are too many paths to follow")
+            return v.SometimesUnbound(read, reason="there are too many paths to follow")
         return None if carries_over and verdict and not verdict.unbinder else verdict
 
     def _by_path(self, steps: list[Step]) -> UnboundRead | None:
@@ -150,7 +150,7 @@ class _Judge:
 
     def _path(self, steps: list[Step], avoided: set[Step]) -> list[Step] | None:
         direct = [step for step in steps if not step.data.call]
-        for barred in ({g.UNLIKELY, g.NO_PASS}, {g.UNLIKELY}):
+        for barred in ({g.UNLIKELY, g.NO_ITERATION}, {g.UNLIKELY}):
             for step in filter(_may_fail, direct or steps):
                 if path := self.search.path_to(step, barred, self._dead_ends(step.data) | avoided):
                     return path
@@ -169,7 +169,7 @@ class _Judge:
 
     def _dead_ends(self, access: Access) -> set[Step]:
         """A read that always fails ends its branch. It hides no fault that merely follows it."""
-        return {step for step, block in self._certain if not contains(block, access.site)}
+        return {step for step, block in self._certain if not contains(block, access.candidate)}
 
     def _can_bind(self, access: Access) -> bool:
         bindings = self.bindings.get(access.name, ())
@@ -193,12 +193,12 @@ class _Judge:
 
     def _in_cells(self, verdict: UnboundRead) -> UnboundRead:
         """Cells run in any order, so a variable that another cell binds may well be there."""
-        if self.host.parent or not self.context.ask(has_cells):
+        if self.host.parent or not self.context.query(has_cells):
             return verdict
         at = (verdict.call or verdict.read).node.lineno
         first = min(at, verdict.unbinder.node.lineno) if verdict.unbinder else at
         bindings = self.bindings.get(verdict.read.name, ())
         last = max([at, *(step.data.node.lineno for step in bindings)])
         if any(first < line <= last for line in self.host.unit.source.cell_starts):
-            return v.SometimesUnbound(*verdict[:4], doubt="if the cells run in order")
+            return v.SometimesUnbound(*verdict[:4], reason="if the cells run in order")
         return verdict

@@ -3,10 +3,10 @@
 import ast
 from collections.abc import Iterator
 
-from scope_ls.semantics import scope as s
-from scope_ls.semantics.occurrences import bindings_of
-from scope_ls.semantics.questions import Context, View
-from scope_ls.semantics.scope import Scope
+from scope_ls.semantics.queries import Context, View
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.occurrences import bindings_of
+from scope_ls.semantics.scopes.scope import Scope
 from scope_ls.semantics.verdicts import ShadowingLocal, UnreadLocal
 from scope_ls.syntax.nodes import Broken
 from scope_ls.syntax.tree import ancestors
@@ -20,7 +20,7 @@ def hiding_globals(view: View, function: Scope) -> list[str]:
 
 
 def shadowing_locals(context: Context, function: Scope) -> Iterator[ShadowingLocal]:
-    names = context.ask(hiding_globals, function)
+    names = context.query(hiding_globals, function)
     if function is not context.unit.scope:
         names = names + [name for name in function.bound if _hides_local(function, name)]
     for name in dict.fromkeys(names):
@@ -48,7 +48,7 @@ def _unread(function: Scope, name: str) -> UnreadLocal | None:
                 return None
         elif type(item) is Scope and name in item.outer:
             return None
-    if any(type(site.node) is Broken for site in function.unit.sites):
+    if any(type(candidate.node) is Broken for candidate in function.unit.candidates):
         return None
     for binding in bindings_of(function, name):
         # A name in a tuple may be there only to take up a place.

@@ -1,0 +1,92 @@
+"""Fixes for a function that reads a name before its own import of it."""
+
+import ast
+from collections.abc import Iterator
+from copy import copy
+
+from scope_ls.rules.findings import Fix, likely_if, safe_if
+from scope_ls.rules.fixes.declarations import add_declaration
+from scope_ls.rules.fixes.statements import insert_before_uses, remove_statement, statement_of
+from scope_ls.semantics.flow.cfg import graph as g
+from scope_ls.semantics.flow.cfg.build import build_graph
+from scope_ls.semantics.flow.dataflow.entry import is_bound_unseen
+from scope_ls.semantics.flow.dataflow.states import solve
+from scope_ls.semantics.queries import View
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.occurrences import Occurrence, bindings_of
+from scope_ls.semantics.scopes.scope import Scope
+from scope_ls.syntax.edits import Edit
+from scope_ls.syntax.source import Span
+
+
+def import_fixes(view: View, read: Occurrence) -> Iterator[Fix]:
+    function, name = read.owner, read.name
+    inner, owner = bindings_of(function, name), function.enclosing_owner(name)
+    outer = bindings_of(owner, name)
+    is_same_object = (
+        all(each.role == s.IMPORT for each in outer)
+        and len(set(map(_bound_object, inner + outer))) == 1
+        and not (name in view.module.starred or is_bound_unseen(view, owner, name))
+    )
+    always_run = {_imported(each) for each in outer if is_same_object and _is_unconditional(each)}
+    if always_run.issuperset(map(_imported, inner)):
+        edits = tuple(edit for each in inner for edit in _remove_alias(each))
+        grade = safe_if(_always_fails_first(view, function, name))
+        yield Fix(f"Remove the repeated import of '{name}'", edits, grade, (name,))
+    elif always_run:
+        # `import xml.dom` still has a submodule to load, and binds the package that is there.
+        yield from add_declaration(function, read.node.id, likely_if(not owner.parent))
+    elif len(inner) == 1:
+        statement = copy(statement_of(inner[0]))
+        statement.names = [inner[0].node]
+        edits = insert_before_uses(function, name, ast.unparse(statement)) + _remove_alias(inner[0])
+        grade = likely_if((is_same_object or not outer) and _is_unconditional(inner[0]))
+        yield Fix(f"Move the import of '{name}' above its first use", edits, grade, (name,))
+
+
+def _imported(binding: Occurrence) -> tuple[int, str | None, str]:
+    statement = statement_of(binding)
+    return getattr(statement, "level", -1), getattr(statement, "module", None), binding.node.name
+
+
+def _bound_object(binding: Occurrence) -> tuple[int, str | None, str]:
+    level, module, name = _imported(binding)
+    return level, module, name if binding.node.asname else name.partition(".")[0]
+
+
+def _is_unconditional(binding: Occurrence) -> bool:
+    return statement_of(binding) in binding.scope.node.body
+
+
+def _always_fails_first(view: View, function: Scope, name: str) -> bool:
+    """Whether no run gets to an import of the name, or goes on after a read of it has failed.
+
+    A run that does may work today, and its import may give another object than the module's did.
+    """
+    graph = build_graph(function, frozenset({name}), view)
+    solve(graph, 0)
+    variable = graph.variable(function, name)
+    goes_on = any(
+        step.data.variables & variable & (step.bound | step.unbound)
+        for step in graph.steps
+        if step.kind in (g.BIND, g.FAIL)
+    )
+    graph.release()
+    return not goes_on
+
+
+def _remove_alias(occurrence: Occurrence) -> tuple[Edit, ...]:
+    unit, statement = occurrence.scope.unit, statement_of(occurrence)
+    spans, index = [*map(unit.span, statement.names)], statement.names.index(occurrence.node)
+    if len(spans) == 1:
+        return remove_statement(unit, statement)
+    span = spans[index]
+    rest = unit.source.line(span.end_line)[span.end_column :]
+    if rest.lstrip().startswith(","):
+        after_comma = len(rest) - len(rest.lstrip()[1:].lstrip(" "))
+        return (Edit(span._replace(end_column=span.end_column + after_comma), ""),)
+    if index and spans[index - 1].end_line == span.line:
+        return (Edit(Span(*spans[index - 1][2:], *span[2:]), ""),)
+    if statement.end_lineno != occurrence.node.end_lineno or rest.lstrip().startswith(")"):
+        return (Edit(span, ""),) if index == len(spans) - 1 else ()
+    return (Edit(Span(*spans[index - 1][2:], *span[2:]), ""),)

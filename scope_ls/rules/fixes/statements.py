@@ -1,0 +1,123 @@
+"""Finding, adding and removing one simple statement. Comments and layout stay as they are."""
+
+import ast
+import re
+from typing import Any
+
+from scope_ls.semantics.scopes.occurrences import Occurrence, occurrences_within
+from scope_ls.semantics.scopes.scope import Scope
+from scope_ls.semantics.scopes.unit import Unit
+from scope_ls.syntax.edits import Edit
+from scope_ls.syntax.source import Span
+from scope_ls.syntax.tree import ancestors, end_of, start_of
+
+
+def insert_first(scope: Scope, text: str) -> tuple[Edit, ...]:
+    """Make `text` the first statement of a function, class or module, after its docstring."""
+    body = scope.node.body
+    if ast.get_docstring(scope.node, clean=False) is None:
+        return insert_before(scope.unit, body[0], text)
+    if len(body) > 1:
+        return insert_before(scope.unit, body[1], text, scope.unit.span(body[0]).end_line)
+    docstring = scope.unit.span(body[0])
+    return (_insertion(docstring.end_line, docstring.end_column, f"; {text}"),)
+
+
+def insert_before(unit: Unit, node: ast.stmt, text: str, floor: int = 0) -> tuple[Edit, ...]:
+    """Put `text` before a statement and the comments that lead it, but below the line `floor`."""
+    source, span = unit.source, unit.span(node)
+    if not _starts_line(unit, node):
+        return (_insertion(span.line, span.column, f"{text}; "),)
+    line = span.line
+    if decorators := getattr(node, "decorator_list", None):
+        line = unit.line(decorators[0])
+        while line > 1 and not source.line(line).lstrip().startswith("@"):
+            line -= 1
+    indent = source.line(span.line)[: span.column]
+    # Comments at the margin are the file's, such as its coding line, and stay on top.
+    while indent and line - 1 > floor and source.line(line - 1).startswith(f"{indent}#"):
+        line -= 1
+    return (_insertion(line, 0, f"{indent}{text}\n"),)
+
+
+def insert_before_uses(function: Scope, name: str, text: str) -> tuple[Edit, ...]:
+    """Put `text` in a function's body, before the first statement that has the name."""
+    first = min(start_of(each.node) for each in occurrences_within(function, name))
+    statement = next(each for each in function.node.body if end_of(each) > first)
+    return insert_before(function.unit, statement, text, _end_of_previous(function, statement))
+
+
+def _end_of_previous(function: Scope, statement: ast.stmt) -> int:
+    index = function.node.body.index(statement)
+    return function.unit.span(function.node.body[index - 1]).end_line if index else 0
+
+
+def remove_annotation(annotated: Occurrence) -> tuple[Edit, ...]:
+    """Leave the assignment, if there is one."""
+    unit, statement = annotated.scope.unit, statement_of(annotated)
+    if statement.value is None:
+        return remove_statement(unit, statement)
+    # Brackets and comments may stand between the annotation and the `=`.
+    between = Span(*unit.span(statement.annotation)[2:], *unit.span(statement.value)[:2])
+    rest = re.sub(r"\A(?:#.*|[^=])*=", " =", unit.source.slice(between))
+    return (Edit(Span(*annotated.span[2:], *between[2:]), rest),)
+
+
+def remove_statement(unit: Unit, node: ast.stmt) -> tuple[Edit, ...]:
+    """Remove a simple statement. It becomes `pass` if alone, or if a docstring would result."""
+    span, block = unit.span(node), block_of(unit, node)
+    index = block.index(node)
+    if len(block) == 1 or (index == 0 and _is_string(block[1])):
+        return (Edit(span, "pass"),)
+    if index + 1 < len(block) and not _starts_line(unit, block[index + 1]):
+        return (Edit(Span(*span[:2], *unit.span(block[index + 1])[:2]), ""),)
+    if index and not _starts_line(unit, node):
+        return (Edit(Span(*unit.span(block[index - 1])[2:], *span[2:]), ""),)
+    last_line = unit.source.line(span.end_line)
+    if (comment := last_line.find("#", span.end_column)) >= 0:
+        return (Edit(span._replace(end_column=comment), ""),)
+    if span.end_line == len(unit.source.lines):
+        return (Edit(Span(span.line, 0, span.end_line, len(last_line)), ""),)
+    return (Edit(Span(span.line, 0, span.end_line + 1, 0), ""),)
+
+
+def statement_of(occurrence: Occurrence) -> Any:
+    around = ancestors(occurrence.scope.unit.node, occurrence.node)
+    return next(node for node in (occurrence.node, *around) if isinstance(node, ast.stmt))
+
+
+def is_in_own_assignment(read: Occurrence) -> bool:
+    """Whether the read is in a statement that assigns the same name, as in `n = f(n)`."""
+    statement = statement_of(read)
+    if not isinstance(statement, ast.Assign | ast.AnnAssign):
+        return False
+    targets = statement.targets if isinstance(statement, ast.Assign) else [statement.target]
+    names = (each for target in targets for each in getattr(target, "elts", [target]))
+    return any(type(each) is ast.Name and each.id == read.node.id for each in names)
+
+
+def block_of(unit: Unit, node: ast.stmt) -> list[ast.stmt]:
+    """The list of statements that holds this one."""
+    parent = ancestors(unit.node, node)[0]
+    return next(
+        value for _, value in ast.iter_fields(parent) if type(value) is list and node in value
+    )
+
+
+def _is_string(node: ast.stmt) -> bool:
+    value = node.value if type(node) is ast.Expr else None
+    return type(value) is ast.Constant and type(value.value) is str
+
+
+def _starts_line(unit: Unit, node: Any) -> bool:
+    """Whether no header and no `;` comes before the statement on its logical line."""
+    if hasattr(node, "body") or type(node) is ast.Match:
+        return True
+    span = unit.span(node)
+    before = unit.source.line(span.line)[: span.column]
+    above = unit.source.line(span.line - 1)
+    return not before.strip() and not re.fullmatch(r"[^#]*\\", above)
+
+
+def _insertion(line: int, column: int, text: str) -> Edit:
+    return Edit(Span(line, column, line, column), text)

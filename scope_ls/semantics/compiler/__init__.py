@@ -1,0 +1,1 @@
+"""What the target's compiler makes of the scopes: kinds of name, and code objects."""

@@ -1,0 +1,1 @@
+"""The control-flow graph, and how a tree becomes one."""

@@ -1,0 +1,236 @@
+"""The state of building a graph, and the steps that statements and expressions are made of."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any
+
+from scope_ls.semantics.flow.cfg import exits
+from scope_ls.semantics.flow.cfg import graph as g
+from scope_ls.semantics.flow.cfg.exits import Block, Raised
+from scope_ls.semantics.flow.cfg.graph import Access, Assignment, Fact, Graph, Note, Step
+from scope_ls.semantics.flow.cfg.subjects import Subjects
+from scope_ls.semantics.flow.unresolved import is_available
+from scope_ls.semantics.queries import Queries
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.definitions import header_of
+from scope_ls.semantics.scopes.readers import functions_reading
+from scope_ls.semantics.scopes.scope import Scope
+from scope_ls.semantics.scopes.unit import Unit
+from scope_ls.semantics.summaries.outer_names import binders_of
+from scope_ls.syntax.nodes import Broken, FunctionNode
+
+BUILDS: dict[str, Callable[[Builder, Any], None]] = {}
+_READING_ROLES = {ast.Load: s.READ, ast.Store: s.AUGMENT, ast.Del: s.DELETE}
+_MISSING_NAME = Raised(("NameError",), is_rare=True)
+
+
+def builds(*type_names: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    def register(build: Callable[..., None]) -> Callable[..., None]:
+        BUILDS.update(dict.fromkeys(type_names, build))
+        return build
+
+    return register
+
+
+def _has_broken_header(node: ast.stmt) -> bool:
+    """Recovery makes up such a header, so that we know nothing of the paths through it."""
+    clauses = [node, *getattr(node, "handlers", ()), *getattr(node, "cases", ())]
+    is_function = isinstance(node, FunctionNode)
+    return not is_function and any(
+        type(each.body[0]) is Broken for each in clauses if hasattr(each, "body")
+    )
+
+
+def _may_be_unbound(unit: Unit, name: str) -> bool:
+    """In any scope of the unit, since an inner function may delete it."""
+    return any(name in names for names in unit.suspects.values())
+
+
+def _walk_unit(scope: Scope) -> list[Scope]:
+    """The scopes within, down to but not into other units."""
+    found = [scope]
+    for each in found:
+        found += each.children if each.unit is scope.unit else ()
+    return found
+
+
+class Builder(Subjects):
+    """Only the variables that have one of `names` get steps for their reads and bindings."""
+
+    def __init__(self, host: Scope, names: frozenset[str], queries: Queries, calls: bool) -> None:
+        super().__init__(Graph(host), queries)
+        self.names = names
+        self.follows_calls = calls
+        """Whether to add the reads that closures and called functions make."""
+        self.marks_other_code = False
+        self.consumed: set[ast.AST] = set()
+        """Expressions that are iterated or awaited at once."""
+        self.never_yet: list[str] = []
+        """Made-up flags that are false on entry."""
+        self.target = host.unit.dialect.target
+        self.here: Step = self.graph.entry
+        self.exit = self.graph.step()
+        self.block: Block | None = None
+        self.fresh: set[str] = set()
+        """Subjects that are assigned an empty container, which any callee may fill."""
+        self.counters: set[str] = set()
+        """Subjects that are assigned 0, and so are positive after `+= 1`."""
+        self.binders: dict[str, set[str]] = {}
+        """By the name of a function or class: the variables that using it may bind."""
+        for name, through in queries.query(binders_of, host, names):
+            self.binders.setdefault(through, set()).add(name)
+        self._is_broken = any(type(candidate.node) is Broken for candidate in host.unit.candidates)
+        self._children: dict[Scope, dict[tuple[ast.AST, str], Scope]] = {}
+
+    @cached_property
+    def _functions_of_interest(self) -> set[Unit]:
+        return set(self.queries.query(functions_reading, *sorted(self.names)))
+
+    def is_of_interest(self, inner: Scope) -> bool:
+        """Whether a scope within the host mentions one of our names."""
+        if inner.unit is not self.scope.unit:
+            return inner.unit in self._functions_of_interest
+        return not self.names.isdisjoint(inner.outer)
+
+    def can_skip(self, cls: Scope) -> bool:
+        """Whether a class body has no bearing on our names. Most have none, and they are long."""
+        host = self.graph.host
+        calls_ours = any(host.bound.get(name, 0) & s.DEF for name in cls.outer_now)
+        if self.block or self.binders or calls_ours or not self.follows_calls:
+            return False
+        return not any(map(self.concerns, _walk_unit(cls)))
+
+    def concerns(self, inner: Scope) -> bool:
+        """Whether a scope mentions one of our names, or has a variable of that name."""
+        is_own = inner.unit is self.scope.unit
+        return self.is_of_interest(inner) or (is_own and not self.names.isdisjoint(inner.bound))
+
+    def build(self, node: ast.AST) -> None:
+        if self._is_broken and isinstance(node, ast.stmt) and _has_broken_header(node):
+            self.add(g.UNLIKELY)
+        BUILDS.get(type(node).__name__, Builder.operands)(self, node)
+
+    def build_all(self, nodes: Iterable[ast.AST | None]) -> None:
+        for node in nodes:
+            if node is not None:
+                self.build(node)
+
+    def operands(self, node: ast.AST) -> None:
+        for field in node._fields:
+            value = getattr(node, field)
+            for each in value if type(value) is list else (value,):
+                if isinstance(each, ast.expr) and type(each) is not ast.Constant:
+                    self.build(each)
+
+    def add(self, kind: int, data: Any = None, note: Note | None = None) -> Step:
+        step = self.graph.step(kind, data, note)
+        self.here.link(step)
+        self.here = step
+        return step
+
+    def go(self, target: Step | None) -> None:
+        """Go to `target` for good. What is built next cannot be reached from here."""
+        if target:
+            self.here.link(target)
+        self.here = self.graph.step()
+
+    def join(self, *ends: Step) -> Step:
+        self.here = self.graph.step()
+        for end in ends:
+            end.link(self.here)
+        return self.here
+
+    @contextmanager
+    def aside(self) -> Iterator[None]:
+        """Build a branch, and come back to where it started."""
+        start = self.here
+        yield
+        self.here = start
+
+    @contextmanager
+    def only_facts(self) -> Iterator[None]:
+        """Build code that is not really here, for the facts that it gives."""
+        saved = self.names, self.block, self.binders
+        self.names, self.block, self.binders = frozenset(), None, {}
+        first = len(self.graph.steps)
+        yield
+        for step in self.graph.steps[first:]:
+            step.note = None
+        self.names, self.block, self.binders = saved
+
+    def assume(self, facts: Iterable[Fact], note: Note | None = None) -> Step:
+        return self.add(g.ASSUME, tuple(facts), note)
+
+    def assign(self, key: str, *facts: Fact) -> None:
+        self.add(g.ASSIGN, Assignment(key, facts))
+
+    def run_other_code(self) -> None:
+        if self.marks_other_code:
+            self.add(g.OTHER_CODE)
+
+    def may_raise(self, node: ast.AST, raised: Raised = exits.ANYTHING) -> None:
+        """For an operation, which may also run other code, such as a special method."""
+        self.run_other_code()
+        self._raise_from(node, raised)
+
+    def _raise_from(self, node: ast.AST, raised: Raised) -> None:
+        if route := self.block and self.block.route(raised):
+            text = "this raises" if raised.is_exact else "this may raise"
+            step = self.graph.step(g.EXCEPTION, None, Note(node, text, node))
+            self.here.link(step)
+            step.link(route)
+
+    def inner_scope(self, node: ast.AST, scope_type: str) -> Scope | None:
+        if self.scope not in self._children:
+            self._children[self.scope] = {
+                (header_of(child), child.type): child for child in self.scope.children
+            }
+        return self._children[self.scope].get((node, scope_type))
+
+    @contextmanager
+    def inside(self, scope: Scope | None) -> Iterator[None]:
+        outer, self.scope = self.scope, scope or self.scope
+        yield
+        self.scope = outer
+
+    def read(self, node: ast.Name) -> None:
+        name = self.scope.mangle(node.id)
+        owner = self.scope.owner(name)
+        if name in self.names:
+            variables = self.graph.variable(owner, name)
+            if owner.type == s.CLASS and name in owner.bound and type(node.ctx) is not ast.Del:
+                variables |= self.graph.variable(owner.module, name)
+            access = Access(name, node, self.scope, variables, _READING_ROLES[type(node.ctx)])
+            if route := self.block and self.block.route(exits.NAME_ERROR):
+                with self.aside():
+                    self.add(g.FAIL, access, Note(node, "this raises", node)).link(route)
+            self.add(g.READ, access)
+        elif self.block and owner.parent and _may_be_unbound(self.scope.unit, name):
+            self._raise_from(node, exits.HARDLY_ANYTHING)
+        if not owner.parent and self.block:
+            is_there = self.queries.query(is_available, name)
+            self._raise_from(node, exits.HARDLY_ANYTHING if is_there else _MISSING_NAME)
+        if self.binders:
+            self.bind_through(name, node)
+
+    def bind_through(self, definition: str, node: ast.AST) -> None:
+        """Once a function that binds a variable is in use, the variable counts as bound."""
+        for name in sorted(self.binders.get(definition, ())):
+            host = self.graph.host
+            variable = self.graph.variable(host.owner(name), name)
+            self.add(g.BIND, Access(name, node, self.scope, variable, s.GUESSED))
+
+    def bind(self, written: str, node: ast.AST, role: int, value: ast.expr | None = None) -> None:
+        self.change_binding(g.BIND, written, node, role)
+        key = self.of_name(written)
+        self.add(g.ASSIGN, self.assignment(key, value) if value else Assignment(key))
+
+    def change_binding(self, kind: int, written: str, node: ast.AST, role: int) -> None:
+        name = self.scope.mangle(written)
+        if name in self.names:
+            variable = self.graph.variable(self.scope.owner(name), name)
+            self.add(kind, Access(name, node, self.scope, variable, role))

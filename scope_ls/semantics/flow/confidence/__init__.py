@@ -1,0 +1,1 @@
+"""How likely a failing path is to be a real fault."""

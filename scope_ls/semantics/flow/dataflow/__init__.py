@@ -1,0 +1,1 @@
+"""What holds at each step of a graph, counting every edge."""

@@ -1,0 +1,1 @@
+"""Whether a closure lives on after the statement that makes it."""

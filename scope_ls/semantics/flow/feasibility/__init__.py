@@ -1,0 +1,1 @@
+"""Which paths can really be taken."""

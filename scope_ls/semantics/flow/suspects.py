@@ -1,0 +1,112 @@
+"""The names that need the second flow pass, beyond those that the first one doubts."""
+
+import ast
+from typing import Any
+
+from scope_ls.semantics.queries import Context, View
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.occurrences import EVERY_LINE
+from scope_ls.semantics.scopes.readers import functions_reading
+from scope_ls.semantics.scopes.scope import Scope
+from scope_ls.semantics.summaries import library
+from scope_ls.semantics.summaries.derived import swallows
+from scope_ls.semantics.summaries.outer_names import reads_by_call
+from scope_ls.syntax.nodes import BreakLevels
+from scope_ls.syntax.tree import dotted_name, last_name, own_statements
+
+_UNBINDS = s.DELETE | s.EXCEPT_TARGET
+_JUMPS = (ast.Raise, ast.Return, ast.Break, ast.Continue)
+
+
+def suspect_names(context: Context) -> dict[Scope, set[str]]:
+    """By host scope. Empty for nearly every unit."""
+    unit = context.unit
+    suspects = unit.suspects
+    lines = _unproven_lines(context) if unit.managers or unit.candidates else []
+    if lines:
+        suspects = {host: set(names) for host, names in suspects.items()}
+        for scope in unit.scopes:
+            names = {
+                item.name
+                for item in scope.trace
+                if type(item) is s.Binding and item.role != s.PARAMETER
+                if any(item.node.lineno in each for each in lines)
+            }
+            suspects.setdefault(scope.host, set()).update(names)
+    root = unit.scope
+    if not root.parent:
+        names = suspects.get(root, set()) | _read_by_functions(context, root)
+        names |= context.query(_set_by_functions, root)
+        return {**suspects, root: names}
+    for scope in unit.scopes:
+        if scope.declared and scope.type == s.FUNCTION:
+            own = context.query(bound_nowhere_else, scope)
+            suspects = {**suspects, scope: suspects.get(scope, set()) | own}
+    return suspects
+
+
+def _unproven_lines(context: Context) -> list[range]:
+    """Where the screen is wrong to count on bindings: it knows no `break 2` and no `suppress`."""
+    unit = context.unit
+    if any(type(candidate.node) is BreakLevels for candidate in unit.candidates):
+        return [EVERY_LINE]
+    found = []
+    for call, statement in unit.managers:
+        name = dotted_name(call.func)
+        is_expected = last_name(call.func) in library.EXPECTS_EXCEPTION
+        if is_expected or (name and context.query(swallows, unit.scope, name)):
+            # The screen also takes a branch that leaves from in here to have ended.
+            if any(isinstance(each, _JUMPS) for each in own_statements(statement.body)):
+                return [EVERY_LINE]
+            is_last = call is statement.items[-1].context_expr
+            first = statement.body[0].lineno if is_last else call.lineno
+            found.append(range(first, (statement.end_lineno or 0) + 1))
+    return found
+
+
+def _read_by_functions(context: Context, module: Scope) -> set[str]:
+    """The module's variables that a function may read too early or too late."""
+    bound, skeleton = module.bound, module.unit
+    names = {
+        name for name, roles in bound.items() if roles & _UNBINDS and context.query(_is_read, name)
+    }
+    first_calls: dict[str, ast.Name] = {}
+    for callee in skeleton.calls:
+        if bound.get(callee.id, 0) & (s.DEF | s.CLASS_DEF):
+            first_calls.setdefault(callee.id, callee)
+    for callee in first_calls.values():
+        names |= context.query(_read_too_early, module, callee)
+    return names
+
+
+def _set_by_functions(view: View, module: Scope) -> set[str]:
+    return module.outer_now.intersection(view.module.global_roles)
+
+
+def _is_read(view: View, name: str) -> bool:
+    return bool(functions_reading(view, name))
+
+
+def _read_too_early(view: View, module: Scope, callee: ast.Name) -> set[str]:
+    """The variables that this call reads, and that are not surely bound above it."""
+    names = {read.name for read in reads_by_call(view, module, callee.id, None, True)}
+    last = view.memo(module, _last_bindings) if names else {}
+    sure = module.unit.sure
+    return {name for name in names if name not in sure or last[name].lineno >= callee.lineno}
+
+
+def _last_bindings(module: Scope) -> dict[str, Any]:
+    return {item.name: item.node for item in module.trace if type(item) is s.Binding}
+
+
+def bound_nowhere_else(view: View, function: Scope) -> set[str]:
+    """The globals that this function alone binds, so that its first call starts without them."""
+    module = view.module
+    return {
+        name
+        for name in function.declared.keys() & function.bound.keys() & module.global_roles.keys()
+        if function.bound[name] & s.GIVES_VALUE
+        and not (name in module.scope.bound or name in module.starred or name in module.implicit)
+        and view.functions_using(name)
+        and list(module.global_binders(name)) == [function]
+    }

@@ -1,0 +1,109 @@
+"""How one unit learns about the rest of the file.
+
+Every question is recorded with its answer and with what was consulted for it. After an edit, a
+unit is looked at again only if one of its answers changed.
+"""
+
+from collections.abc import Callable, Collection
+from typing import Any, Protocol, TypeVar, TypeVarTuple
+
+from scope_ls.semantics.scopes.module import Module
+from scope_ls.semantics.scopes.scope import Scope
+from scope_ls.semantics.scopes.unit import Unit
+
+Answer = TypeVar("Answer")
+Arguments = TypeVarTuple("Arguments")
+
+Dependencies = set[Unit | str]
+"""Functions that were looked into, and names whose users were listed."""
+ANY_FUNCTION = "*"
+
+
+class Queries(Protocol):
+    def query(self, query: Callable[["View", *Arguments], Answer], *given: *Arguments) -> Answer:
+        """What is given is hashable. Answers compare by value, and hold nodes, never positions."""
+
+
+class View:
+    """The file as a question sees it.
+
+    The skeleton and `Module.global_roles` may be read freely: when they change, every question is
+    asked again. What is inside a function must be reached through these methods.
+    """
+
+    __slots__ = ("dependencies", "module")
+
+    def __init__(self, module: Module) -> None:
+        self.module = module
+        self.dependencies: Dependencies = set()
+
+    def query(self, query: Callable[["View", *Arguments], Answer], *given: *Arguments) -> Answer:
+        return query(self, *given)
+
+    def depend_on(self, unit: Unit) -> Unit:
+        if unit is not self.module.skeleton:
+            self.dependencies.add(unit)
+        return unit
+
+    def functions_using(self, name: str) -> Collection[Unit]:
+        """The functions that have the name as a local or take it from outside, in no order."""
+        self.dependencies.add(name)
+        return self.module.functions_using(name)
+
+    def shared(self, query: Callable[["View"], Answer]) -> Answer:
+        """For a question about the whole file that many units ask. Kept until the next edit."""
+        if query not in self.module.shared:
+            self.module.shared[query] = query(View(self.module))
+        self.dependencies.add(ANY_FUNCTION)
+        answer: Answer = self.module.shared[query]
+        return answer
+
+    def memo(self, scope: Scope, work: Callable[[Scope], Answer]) -> Answer:
+        """Something that follows from a scope's own unit, kept until that is walked again."""
+        memos = self.module.memos.setdefault(self.depend_on(scope.unit), {})
+        if (scope, work) not in memos:
+            memos[scope, work] = work(scope)
+        result: Answer = memos[scope, work]
+        return result
+
+
+class Context:
+    """A unit, and its only way to the rest of the file."""
+
+    __slots__ = ("_answers", "_module", "dependencies", "options", "target", "unit")
+
+    def __init__(self, unit: Unit, module: Module) -> None:
+        self.unit = unit
+        self.options = module.options
+        self.target = module.options.target
+        self.dependencies: Dependencies = set()
+        self._module = module
+        self._answers: dict[Any, tuple[Any, Dependencies]] = {}
+
+    def query(self, query: Callable[[View, *Arguments], Answer], *given: *Arguments) -> Answer:
+        answer: Answer = (self._answers.get((query, given)) or self._put(query, given))[0]
+        return answer
+
+    def peek(self, query: Callable[[View, *Arguments], Answer], *given: *Arguments) -> Answer:
+        """Ask without a record. Only for a fix, which is worked out anew whenever it is wanted."""
+        return query(View(self._module), *given)
+
+    def _put(self, query: Callable[..., Any], given: Any) -> tuple[Any, Dependencies]:
+        view = View(self._module)
+        record = self._answers[query, given] = query(view, *given), view.dependencies
+        self.dependencies |= view.dependencies
+        return record
+
+    def is_current(self, changed: Dependencies | None) -> bool:
+        """Whether the questions that touch what changed get their old answers. None means all."""
+        return all(
+            not any(map(self._is_outdated, key[1])) and self._put(*key)[0] == answer
+            for key, (answer, dependencies) in self._answers.items()
+            if changed is None or not changed.isdisjoint(dependencies)
+        )
+
+    def _is_outdated(self, given: object) -> bool:
+        """A variable's owner is known without asking, so no answer shows that it is replaced."""
+        return (
+            type(given) is Scope and given.unit is not self.unit and given not in given.unit.scopes
+        )

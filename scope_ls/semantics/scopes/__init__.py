@@ -1,0 +1,1 @@
+"""The scopes of a file, and what happens to names in each."""
