@@ -4,9 +4,9 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import accuracy, checking, editing, growth
+from benchmarks import checking, editing, growth
 from benchmarks.bench import Bench
-from benchmarks.installing import describe, install
+from benchmarks.installing import DEFAULT_FOLDER, describe, install
 from benchmarks.tables import markdown
 
 SECTIONS = {
@@ -20,7 +20,6 @@ SECTIONS = {
     "one-file": checking.one_file,
     "other-uses": checking.other_uses,
     "growth": growth.growth,
-    "accuracy": accuracy.cases,
 }
 
 
@@ -34,7 +33,7 @@ def main():
     parser.add_argument(
         "--folder",
         type=Path,
-        default=Path.home() / ".cache" / "scope-ls-benchmarks",
+        default=DEFAULT_FOLDER,
         help="where to install; remove it to get newer peers (default: %(default)s)",
     )
     arguments = parser.parse_args()

@@ -29,10 +29,15 @@ def beside(figures, peer, factor=1.0):
 
 def markdown(title, rows):
     tools = list(dict.fromkeys([US, *(tool for row in rows for tool in row.figures)]))
-    table = [["work", *tools, "target", "ours / limit", "result"], ["---"] * (len(tools) + 4)]
+    table = []
     for row in rows:
         figures = [_number(row.figures[tool]) if tool in row.figures else "" for tool in tools]
         table.append([f"{row.work} ({row.unit})", *figures, *_verdict(row)])
+    return grid(title, ["work", *tools, "target", "ours / limit", "result"], table)
+
+
+def grid(title: str, header: list[str], rows: list[list[str]]) -> str:
+    table = [header, ["---"] * len(header), *rows]
     return "\n".join([f"\n## {title}\n", *(f"| {' | '.join(cells)} |" for cells in table)])
 
 
