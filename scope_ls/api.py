@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from scope_ls.engine.document import Document
 from scope_ls.ide.symbol_table import SymbolTable, symbol_table
-from scope_ls.project.configuration import Configuration
+from scope_ls.project.config.configuration import Configuration
+from scope_ls.project.files.contents import decode
 from scope_ls.project.interpreters import is_unreadable
-from scope_ls.project.opening import Opened, open_text
+from scope_ls.project.loader import Opened, open_text
 from scope_ls.project.problems import Problem
-from scope_ls.project.reading import decode
 from scope_ls.project.visible import offered_fixes, visible_findings
 from scope_ls.rules import findings as engine
 from scope_ls.syntax.edits import Edit as TextEdit

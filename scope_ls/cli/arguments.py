@@ -14,7 +14,7 @@ from scope_ls import __version__
 from scope_ls.semantics.versions import VERSIONS
 
 if TYPE_CHECKING:
-    from scope_ls.project.configuration import Configuration
+    from scope_ls.project.config.configuration import Configuration
 
 Add = Callable[..., object]
 
@@ -156,8 +156,8 @@ def _count(text: str) -> int:
 
 def configuration_from(arguments: Namespace) -> Configuration:
     """The settings of the working directory's files, under the flags that were given."""
-    from scope_ls.project.configuration import Configuration
-    from scope_ls.project.settings import SETTING_NAMES
+    from scope_ls.project.config.configuration import Configuration
+    from scope_ls.project.config.settings import SETTING_NAMES
 
     given = {name: getattr(arguments, name.replace("-", "_"), None) for name in SETTING_NAMES}
     overrides = {name: value for name, value in given.items() if value is not None}

@@ -9,15 +9,15 @@ from scope_ls.cli.arguments import configuration_from
 from scope_ls.cli.formats import Reports
 from scope_ls.cli.summary import counted, listed, summary
 from scope_ls.cli.terminal import Palette, ProgressBar, complain, printable
-from scope_ls.project.baseline import Baseline, Entry, unmatched
-from scope_ls.project.cache import Cache
-from scope_ls.project.configuration import Configuration
+from scope_ls.project.config.configuration import Configuration
+from scope_ls.project.files.contents import STDIN
+from scope_ls.project.files.discovery import File, find_files
 from scope_ls.project.problems import Problem
-from scope_ls.project.reading import STDIN
-from scope_ls.project.reports import Outcome
-from scope_ls.project.running import check_files
-from scope_ls.project.task import Task
-from scope_ls.project.walking import File, find_files
+from scope_ls.project.running.baseline import Baseline, Entry, unmatched
+from scope_ls.project.running.cache import Cache
+from scope_ls.project.running.outcome import Outcome
+from scope_ls.project.running.scheduler import check_files
+from scope_ls.project.running.task import Task
 from scope_ls.rules.findings import LIKELY, SAFE, SEVERITIES, SYNTAX_ERROR
 
 
@@ -90,7 +90,7 @@ class _Check:
         if self.task.repair is None:
             return
         from scope_ls.cli.repairs import print_diff, print_repaired
-        from scope_ls.project.fixing import write_repair
+        from scope_ls.project.running.autofix import write_repair
 
         for file in self.files:
             outcome = self.outcomes[file.path]

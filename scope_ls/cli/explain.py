@@ -7,7 +7,7 @@ from scope_ls.cli.arguments import configuration_from
 from scope_ls.cli.terminal import printable
 from scope_ls.engine.document import Document
 from scope_ls.ide.hover import hover
-from scope_ls.project.opening import open_file
+from scope_ls.project.loader import open_file
 from scope_ls.project.problems import Problem
 
 # As `check --format concise` writes a place. The path may hold colons of its own.

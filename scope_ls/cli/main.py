@@ -11,8 +11,8 @@ from typing import NoReturn
 
 from scope_ls.cli.arguments import parse
 from scope_ls.cli.terminal import complain
-from scope_ls.project.memory import collect_rarely
 from scope_ls.project.problems import NewerPythonFound, Problem, internal_error
+from scope_ls.project.running.memory import collect_rarely
 
 TROUBLE = 2
 # What a shell reports for a program that SIGINT or SIGPIPE has ended.
@@ -59,8 +59,8 @@ def _dispatch(arguments: Namespace, argv: Sequence[str]) -> int:
     try:
         status: int = import_module(f"scope_ls.cli.{arguments.command}").run(arguments)
     except NewerPythonFound as found:
+        from scope_ls.project.files.contents import stdin_if_read
         from scope_ls.project.interpreters import hand_over
-        from scope_ls.project.reading import stdin_if_read
 
         return hand_over(found.interpreter, argv, stdin_if_read())
     return status

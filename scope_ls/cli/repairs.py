@@ -6,8 +6,8 @@ import sys
 from difflib import diff_bytes, unified_diff
 
 from scope_ls.cli.terminal import Palette, printable
-from scope_ls.project.reading import STDIN, read_bytes
-from scope_ls.project.reports import Repair
+from scope_ls.project.files.contents import STDIN, read_bytes
+from scope_ls.project.running.outcome import Repair
 
 _STYLES = {"-": "removed", "+": "added", "@": "faint"}
 

@@ -4,7 +4,7 @@ import sys
 from argparse import Namespace
 
 from scope_ls.cli.terminal import Palette
-from scope_ls.project.settings import known_rule
+from scope_ls.project.config.settings import known_rule
 from scope_ls.rules import all_rules
 from scope_ls.rules.base import Rule
 

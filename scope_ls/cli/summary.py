@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from scope_ls.project.reports import Outcome
+from scope_ls.project.running.outcome import Outcome
 from scope_ls.rules.findings import INFO, LIKELY, SAFE, SEVERITIES
 
 

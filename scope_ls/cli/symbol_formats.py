@@ -15,7 +15,7 @@ from scope_ls.semantics.scopes import scope as s
 from scope_ls.syntax.source import Span
 
 if TYPE_CHECKING:
-    from scope_ls.project.notebooks import Notebook
+    from scope_ls.project.notebooks.notebook import Notebook
 
 _TITLES = {
     s.LAMBDA: "lambda",

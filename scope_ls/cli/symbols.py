@@ -8,9 +8,9 @@ from scope_ls.cli.arguments import configuration_from
 from scope_ls.cli.symbol_formats import FORMATS, Listing
 from scope_ls.cli.terminal import Palette, complain
 from scope_ls.ide.symbol_table import symbol_table
-from scope_ls.project.opening import open_file
+from scope_ls.project.files.discovery import find_files
+from scope_ls.project.loader import open_file
 from scope_ls.project.problems import NewerPythonFound, Problem, internal_error
-from scope_ls.project.walking import find_files
 from scope_ls.semantics.scopes.module import Module
 from scope_ls.syntax.nodes import Broken
 

@@ -24,7 +24,7 @@ from scope_ls.syntax.layout import (
     word_at,
 )
 from scope_ls.syntax.nodes import FunctionNode
-from scope_ls.syntax.recovery import Builder
+from scope_ls.syntax.recovery.builder import Builder
 from scope_ls.syntax.shifting import shift
 from scope_ls.syntax.source import CELL_MARKER, Change
 from scope_ls.syntax.tree import block_end, blocks

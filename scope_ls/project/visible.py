@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from scope_ls.engine.analysis import Analysis
 from scope_ls.engine.suppressions import apply_suppressions
-from scope_ls.project.baseline import Entry, unrecorded
-from scope_ls.project.opening import Opened
+from scope_ls.project.loader import Opened
+from scope_ls.project.running.baseline import Entry, unrecorded
 from scope_ls.rules.findings import SILENCING, Finding, Fix
 from scope_ls.semantics.scopes.scope import Scope
 from scope_ls.semantics.scopes.unit import Unit

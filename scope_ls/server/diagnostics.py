@@ -2,7 +2,7 @@
 
 from lsprotocol import types
 
-from scope_ls.project.opening import Opened
+from scope_ls.project.loader import Opened
 from scope_ls.project.visible import offered_fixes
 from scope_ls.rules.findings import ERROR, INFO, WARNING, Finding
 from scope_ls.server.files import Buffer, OpenFile

@@ -6,9 +6,9 @@ from lsprotocol import types
 
 from scope_ls.engine.document import Document
 from scope_ls.ide.tokens import Tokens
-from scope_ls.project.baseline import Entry
-from scope_ls.project.notebooks import Notebook
-from scope_ls.project.reading import SIZE_LIMIT
+from scope_ls.project.files.contents import SIZE_LIMIT
+from scope_ls.project.notebooks.notebook import Notebook
+from scope_ls.project.running.baseline import Entry
 from scope_ls.semantics.options import Options
 from scope_ls.server.transport import Json
 from scope_ls.syntax.code_units import from_units, to_units

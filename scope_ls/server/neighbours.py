@@ -4,12 +4,12 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 
-from scope_ls.ide.rename import Neighbours
-from scope_ls.project.configuration import Configuration
+from scope_ls.ide.refactor.rename import Neighbours
+from scope_ls.project.config.configuration import Configuration
+from scope_ls.project.config.settings import Settings
+from scope_ls.project.files.contents import read_text
+from scope_ls.project.files.discovery import find_files
 from scope_ls.project.problems import Problem
-from scope_ls.project.reading import read_text
-from scope_ls.project.settings import Settings
-from scope_ls.project.walking import find_files
 from scope_ls.server.files import OpenFile, OpenNotebook
 from scope_ls.server.workspace import Workspace
 

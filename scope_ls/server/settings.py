@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator, Mapping
 
 from pygls.uris import to_fs_path
 
-from scope_ls.project.baseline import Entry
-from scope_ls.project.configuration import Configuration
+from scope_ls.project.config.configuration import Configuration
+from scope_ls.project.config.pyproject import PYPROJECT
+from scope_ls.project.config.settings import SETTING_NAMES, Settings
 from scope_ls.project.problems import Problem
-from scope_ls.project.pyproject import PYPROJECT
-from scope_ls.project.settings import SETTING_NAMES, Settings
+from scope_ls.project.running.baseline import Entry
 from scope_ls.server.transport import Json
 
 SECTION = "scope-ls"

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from lsprotocol import types
 
 from scope_ls.project import interpreters
-from scope_ls.project.reading import SIZE_LIMIT
+from scope_ls.project.files.contents import SIZE_LIMIT
 from scope_ls.project.star_imports import StarImports
 from scope_ls.project.visible import visible_findings
 from scope_ls.rules.findings import Finding

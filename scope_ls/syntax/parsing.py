@@ -33,7 +33,7 @@ def parse(source: Source) -> Parsed:
 def _recover(source: Source, fault: Fault) -> Parsed:
     # Most runs never meet broken text, and need not pay for these imports.
     from scope_ls.syntax.layout import FLUSH
-    from scope_ls.syntax.recovery import Builder
+    from scope_ls.syntax.recovery.builder import Builder
 
     builder = Builder(source.lines)
     tree = ast.Module(builder.block(FLUSH, -1), [])

@@ -9,7 +9,6 @@ import random
 
 import pytest
 
-from scope_ls.syntax import recovery
 from scope_ls.syntax.layout import FLUSH
 from scope_ls.syntax.source import split_lines
 from tests.document.editing import MODULES, Editor, library_text, random_change, random_text
@@ -62,9 +61,9 @@ def test_whole_texts_and_scattered_edits(seed):
 
 @pytest.mark.parametrize("name", MODULES)
 def test_valid_code_read_line_by_line_gives_the_parsers_tree(name, monkeypatch):
-    monkeypatch.setattr(recovery, "run_end", lambda *_: None)
+    monkeypatch.setattr(builder, "run_end", lambda *_: None)
     text = library_text(name)
-    built = ast.Module(recovery.Builder(split_lines(text)).block(FLUSH, -1), [])
+    built = ast.Module(builder.Builder(split_lines(text)).block(FLUSH, -1), [])
     assert ast.dump(built, include_attributes=True) == ast.dump(
         ast.parse(text), include_attributes=True
     )

@@ -13,9 +13,9 @@ import pytest
 
 from scope_ls.engine.analysis import Analysis
 from scope_ls.engine.document import Document
-from scope_ls.project.configuration import Configuration
-from scope_ls.project.fixing import fixed_text
-from scope_ls.project.opening import Opened
+from scope_ls.project.config.configuration import Configuration
+from scope_ls.project.loader import Opened
+from scope_ls.project.running.autofix import fixed_text
 from scope_ls.project.visible import offered_fixes, visible_findings
 from scope_ls.rules.findings import LIKELY, SAFE
 from scope_ls.semantics.options import Options

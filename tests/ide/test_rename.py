@@ -5,7 +5,7 @@ from textwrap import dedent
 
 import pytest
 
-from scope_ls.ide.rename import Neighbours, RenameRefused, prepare_rename, rename
+from scope_ls.ide.refactor.rename import Neighbours, RenameRefused, prepare_rename, rename
 from tests.ide.support import applied, at_cursor
 
 ALONE = Neighbours("shapes", tuple)

@@ -8,7 +8,7 @@ from collections import Counter
 import pytest
 
 from scope_ls.ide.index import index_of
-from scope_ls.ide.rename import Neighbours, RenameRefused, rename
+from scope_ls.ide.refactor.rename import Neighbours, RenameRefused, rename
 from scope_ls.ide.variables import mentions_of, variables_of
 from scope_ls.semantics.scopes import scope as s
 from tests.ide.bytecode import meaning

@@ -10,7 +10,7 @@ from scope_ls.ide.hints import capture_hints
 from scope_ls.ide.hover import hover
 from scope_ls.ide.navigation import definitions, highlights, references
 from scope_ls.ide.outline import document_symbols, scope_tree
-from scope_ls.ide.rename import RenameRefused, prepare_rename, rename
+from scope_ls.ide.refactor.rename import RenameRefused, prepare_rename, rename
 from scope_ls.ide.tokens import Tokens
 from scope_ls.semantics.options import Options
 from scope_ls.semantics.versions import VERSIONS

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from scope_ls.project.notebooks import Notebook, NotebookError
+from scope_ls.project.notebooks.notebook import Notebook, NotebookError
 from scope_ls.syntax.edits import Edit
 from scope_ls.syntax.source import Span, split_lines
 

@@ -4,7 +4,7 @@ import os
 import pytest
 
 from scope_ls.engine.analysis import Analysis
-from scope_ls.project.configuration import Configuration
+from scope_ls.project.config.configuration import Configuration
 from scope_ls.project.visible import visible_findings
 from tests.support.workdir import UNDEFINED, notebook
 

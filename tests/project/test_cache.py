@@ -6,8 +6,8 @@ import time
 import pytest
 
 import scope_ls
-from scope_ls.project.cache import CACHE_DIRECTORY
-from scope_ls.project.checking import Checker
+from scope_ls.project.running.cache import CACHE_DIRECTORY
+from scope_ls.project.running.checker import Checker
 from tests.support.workdir import COMMAND, FIXABLE, UNDEFINED
 
 
@@ -175,7 +175,7 @@ def test_a_full_hit_imports_no_analyser_and_a_small_run_no_pool(project):
 
     project.configure('ignore = ["syntax-error"]')
     project.write({"a.py": UNDEFINED, ".gitignore": "*.py[cod]\nbuild/\n.vscode/*\n"})
-    slow = {"pathspec", "dataclasses", "subprocess", "scope_ls.project.workers", "pygls"}
+    slow = {"pathspec", "dataclasses", "subprocess", "scope_ls.project.running.workers", "pygls"}
     first, second = imported(), imported()
     assert "scope_ls.engine.analysis" in first
     assert not first & slow

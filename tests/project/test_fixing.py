@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from scope_ls.project.checking import Checker
+from scope_ls.project.running.checker import Checker
 from tests.support.tools import ROOT
 from tests.support.workdir import COMMAND, FIXABLE, FIXED, notebook
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from scope_ls.project.reading import NOTEBOOK_SIZE_LIMIT, SIZE_LIMIT, decode
+from scope_ls.project.files.contents import NOTEBOOK_SIZE_LIMIT, SIZE_LIMIT, decode
 from tests.support.workdir import FIXABLE, FIXED, UNDEFINED, notebook
 
 PROGRAM = "\ndef f():\n\treturn 'é', missing\n"

@@ -1,7 +1,7 @@
 import pytest
 
-from scope_ls.project.configuration import Configuration
-from scope_ls.project.pyproject import lowest_version
+from scope_ls.project.config.configuration import Configuration
+from scope_ls.project.config.pyproject import lowest_version
 from scope_ls.rules import all_rules, default_rules
 from scope_ls.semantics.versions import RUNNING
 from tests.support.workdir import FIXABLE, MAYBE_UNBOUND, UNDEFINED

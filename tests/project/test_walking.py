@@ -5,8 +5,8 @@ import subprocess
 
 import pytest
 
-from scope_ls.project.configuration import Configuration
-from scope_ls.project.walking import find_files
+from scope_ls.project.config.configuration import Configuration
+from scope_ls.project.files.discovery import find_files
 from tests.support.workdir import UNDEFINED
 
 

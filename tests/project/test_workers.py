@@ -7,8 +7,8 @@ import time
 
 import pytest
 
-from scope_ls.project.task import Task
-from scope_ls.project.workers import check_in_workers
+from scope_ls.project.running.task import Task
+from scope_ls.project.running.workers import check_in_workers
 from tests.support.workdir import FIXABLE, FIXED, UNDEFINED
 
 # Comments make a run look large, and cost nothing to check.

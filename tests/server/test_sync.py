@@ -2,7 +2,7 @@
 
 import pytest
 
-from scope_ls.project.reading import SIZE_LIMIT
+from scope_ls.project.files.contents import SIZE_LIMIT
 from tests.support.raw_client import position, span
 
 

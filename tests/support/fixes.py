@@ -1,7 +1,7 @@
 """The fixes of a program, as every front end gets them."""
 
 from scope_ls.engine.analysis import Analysis
-from scope_ls.project.opening import Opened
+from scope_ls.project.loader import Opened
 from scope_ls.project.visible import offered_fixes
 from scope_ls.semantics.options import Options
 

@@ -1,6 +1,6 @@
 """The forms of a report. Each module has `render(reports, palette) -> str`."""
 
-from scope_ls.project.reports import Place, Report
+from scope_ls.project.running.outcome import Place, Report
 
 Reports = list[tuple[str, Report]]
 """Findings in order, each with the path to show."""

@@ -2,7 +2,7 @@
 
 from scope_ls.cli.formats import Reports
 from scope_ls.cli.terminal import Palette, printable
-from scope_ls.project.reports import Report
+from scope_ls.project.running.outcome import Report
 
 
 def render(reports: Reports, palette: Palette) -> str:

@@ -2,7 +2,7 @@
 
 from scope_ls.cli.formats import Reports, message_with_cell, within_file
 from scope_ls.cli.terminal import Palette, printable
-from scope_ls.project.reports import Report
+from scope_ls.project.running.outcome import Report
 
 _COMMANDS = {"error": "error", "warning": "warning", "info": "notice"}
 _DATA = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from scope_ls.cli.formats import Reports
 from scope_ls.cli.terminal import Palette
-from scope_ls.project.reports import Report
+from scope_ls.project.running.outcome import Report
 from scope_ls.rules.findings import SAFE
 
 _PLACE = ("cell", "line", "column", "end_line", "end_column")

@@ -8,7 +8,7 @@ from scope_ls import __version__
 from scope_ls.cli.formats import Reports, message_with_cell
 from scope_ls.cli.formats.gitlab import fingerprints
 from scope_ls.cli.terminal import Palette
-from scope_ls.project.reports import FixReport, Place, Report
+from scope_ls.project.running.outcome import FixReport, Place, Report
 from scope_ls.rules import all_rules
 from scope_ls.rules.base import Rule
 

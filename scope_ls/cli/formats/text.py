@@ -3,7 +3,7 @@
 from scope_ls.cli.formats import Reports
 from scope_ls.cli.formats.concise import headline
 from scope_ls.cli.terminal import Palette, printable
-from scope_ls.project.reports import Remark, Report
+from scope_ls.project.running.outcome import Remark, Report
 from scope_ls.rules.findings import LIKELY, SAFE, SILENCING
 
 _LABELS = {SAFE: "fix (--fix applies it)", LIKELY: "help (--unsafe-fixes applies it)"}

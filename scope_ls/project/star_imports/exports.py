@@ -7,8 +7,8 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from scope_ls.project.files.contents import read_text
 from scope_ls.project.problems import Problem
-from scope_ls.project.reading import read_text
 from scope_ls.project.star_imports.finder import Unresolved
 from scope_ls.project.star_imports.listed import Listed, ModuleName, read_listed
 from scope_ls.semantics.namespaces import ANY_NAME, injected_globals

@@ -4,8 +4,8 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 
+from scope_ls.project.files.contents import read_bytes
 from scope_ls.project.problems import Problem
-from scope_ls.project.reading import read_bytes
 from scope_ls.project.star_imports.library import CHANGING_NAMES
 from scope_ls.semantics.versions import RUNNING, Version
 

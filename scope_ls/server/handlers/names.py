@@ -8,7 +8,7 @@ from pygls.exceptions import JsonRpcException
 
 from scope_ls.ide import navigation
 from scope_ls.ide.hover import hover
-from scope_ls.ide.rename import RenameRefused, prepare_rename, rename
+from scope_ls.ide.refactor.rename import RenameRefused, prepare_rename, rename
 from scope_ls.server.diagnostics import QUICK_FIX, quick_fixes
 from scope_ls.server.files import Buffer
 from scope_ls.server.neighbours import neighbours

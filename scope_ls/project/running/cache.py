@@ -3,13 +3,13 @@
 import os
 from collections.abc import Mapping
 
-from scope_ls.project.configuration import Configuration
-from scope_ls.project.pyproject import nearest_project
-from scope_ls.project.reading import digest
-from scope_ls.project.reports import Outcome
-from scope_ls.project.stamps import Stamps, digest_of
-from scope_ls.project.store import Store
-from scope_ls.project.walking import File, Listing, list_directory
+from scope_ls.project.config.configuration import Configuration
+from scope_ls.project.config.pyproject import nearest_project
+from scope_ls.project.files.contents import digest
+from scope_ls.project.files.discovery import File, Listing, list_directory
+from scope_ls.project.running.outcome import Outcome
+from scope_ls.project.running.stamps import Stamps, digest_of
+from scope_ls.project.running.store import Store
 
 CACHE_DIRECTORY = ".scope-ls-cache"
 _NEVER_KEPT = frozenset({"problems", "needs_newer", "repair"})

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any, TypeVar
 
-from scope_ls.syntax.logical_lines import HEADERS
+from scope_ls.syntax.recovery.logical_lines import HEADERS
 from scope_ls.syntax.scanning import OPENERS, Token
 from scope_ls.syntax.source import utf8
 

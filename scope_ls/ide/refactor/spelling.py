@@ -7,9 +7,9 @@ from typing import Any
 
 from scope_ls.engine.document import Document
 from scope_ls.ide.index import Mention, normalise
-from scope_ls.ide.rename.exports import read_exports
-from scope_ls.ide.rename.nodes import nodes_of
-from scope_ls.ide.rename.refusal import Obstacle
+from scope_ls.ide.refactor.exports import read_exports
+from scope_ls.ide.refactor.nodes import nodes_of
+from scope_ls.ide.refactor.refusal import Obstacle
 from scope_ls.ide.variables import Variable, mentions_of
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.unit import Unit

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from scope_ls.project.configuration import Configuration
-from scope_ls.project.reading import STDIN
+from scope_ls.project.config.configuration import Configuration
+from scope_ls.project.files.contents import STDIN
 
 
 class Task(NamedTuple):

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from scope_ls.engine.document import Document
 from scope_ls.ide.index import normalise
-from scope_ls.ide.rename.obstacles import star_import_line
-from scope_ls.ide.rename.refusal import Obstacle, RenameRefused
+from scope_ls.ide.refactor.obstacles import star_import_line
+from scope_ls.ide.refactor.refusal import Obstacle, RenameRefused
 from scope_ls.ide.variables import Variable, bindings_of_variable, mentions_of, variables_of
 from scope_ls.ide.wording import title
 from scope_ls.semantics.scopes import scope as s

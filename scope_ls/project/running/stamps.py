@@ -4,8 +4,8 @@ import os
 import sys
 import time
 
+from scope_ls.project.files.contents import digest, read_bytes
 from scope_ls.project.problems import Problem
-from scope_ls.project.reading import digest, read_bytes
 
 _SECOND = 10**9
 # Programs can set a file's modification time, but not its change time. Windows does not give that.

@@ -5,15 +5,15 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from scope_ls.engine.analysis import Analysis
-from scope_ls.project.configuration import Configuration
+from scope_ls.project.config.configuration import Configuration
+from scope_ls.project.files.contents import read_text
 from scope_ls.project.interpreters import find_newer, is_unreadable, missing_message, needs_newer
-from scope_ls.project.memory import tidy
 from scope_ls.project.problems import NewerPythonFound, Problem, Unparsable
-from scope_ls.project.reading import read_text
+from scope_ls.project.running.memory import tidy
 from scope_ls.syntax.source import Source
 
 if TYPE_CHECKING:
-    from scope_ls.project.notebooks import Notebook
+    from scope_ls.project.notebooks.notebook import Notebook
 
 
 class Opened(NamedTuple):
@@ -47,7 +47,7 @@ def open_text(text: str, path: str, configuration: Configuration) -> Opened:
 
 
 def _notebook(text: str) -> Notebook:
-    from scope_ls.project.notebooks import Notebook, NotebookError
+    from scope_ls.project.notebooks.notebook import Notebook, NotebookError
 
     try:
         return Notebook.read(text)
@@ -58,6 +58,6 @@ def _notebook(text: str) -> Notebook:
 def _script_with_magics(text: str) -> Notebook | None:
     if "%%" not in text or not Source(text).has_cells:
         return None
-    from scope_ls.project.notebooks import Notebook
+    from scope_ls.project.notebooks.notebook import Notebook
 
     return Notebook.of_script(text)

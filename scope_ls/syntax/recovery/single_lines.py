@@ -5,9 +5,9 @@ from typing import Any
 
 from scope_ls.syntax.fragments import NOT_FIRST, parse_fragment, without_mark
 from scope_ls.syntax.layout import margin
-from scope_ls.syntax.logical_lines import LogicalLine
 from scope_ls.syntax.nodes import Fault
-from scope_ls.syntax.respelling import Respelling
+from scope_ls.syntax.recovery.logical_lines import LogicalLine
+from scope_ls.syntax.recovery.respelling import Respelling
 from scope_ls.syntax.shifting import move
 from scope_ls.syntax.source import Span
 

@@ -5,13 +5,13 @@ import sys
 from collections.abc import Callable, Generator
 from contextlib import closing, suppress
 
-from scope_ls.project.cache import Cache
-from scope_ls.project.configuration import Configuration
+from scope_ls.project.config.configuration import Configuration
+from scope_ls.project.files.discovery import File
 from scope_ls.project.interpreters import find_newer
 from scope_ls.project.problems import NewerPythonFound
-from scope_ls.project.reports import Outcome
-from scope_ls.project.task import Task
-from scope_ls.project.walking import File
+from scope_ls.project.running.cache import Cache
+from scope_ls.project.running.outcome import Outcome
+from scope_ls.project.running.task import Task
 
 # How many bytes of source repay starting a worker.
 _WORTH_A_FORK, _WORTH_A_SPAWN = 100_000, 1_000_000
@@ -57,7 +57,7 @@ def check_files(
 def _check(
     files: dict[str, File], task: Task, configuration: Configuration, jobs: int
 ) -> Generator[tuple[str, Outcome], None, None]:
-    from scope_ls.project.checking import Checker
+    from scope_ls.project.running.checker import Checker
 
     checker = Checker(task, configuration)
     # Only this process can read a stream.
@@ -67,7 +67,7 @@ def _check(
     count = min(jobs, len(sizes), affordable)
     left = dict(files)
     if count > 1:
-        from scope_ls.project.workers import check_in_workers
+        from scope_ls.project.running.workers import check_in_workers
 
         results = check_in_workers(task, sizes, count, checker if fork else None)
         # Where the system allows no more processes, this one does the rest.

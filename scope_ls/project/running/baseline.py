@@ -5,9 +5,9 @@ import os
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from scope_ls.project.paths import relative_path
+from scope_ls.project.files.atomic import write_atomically
+from scope_ls.project.files.paths import relative_path
 from scope_ls.project.problems import Problem
-from scope_ls.project.writing import write_atomically
 
 FORMAT_VERSION = 1
 

@@ -4,13 +4,13 @@ import os
 from collections.abc import Mapping
 from functools import cache
 
-from scope_ls.project.baseline import Baseline, Entry
+from scope_ls.project.config.pyproject import PYPROJECT, read_pyproject
+from scope_ls.project.config.settings import ALL, DEFAULT, Settings
+from scope_ls.project.files.contents import is_notebook
+from scope_ls.project.files.paths import relative_path
 from scope_ls.project.interpreters import first_version
-from scope_ls.project.paths import relative_path
 from scope_ls.project.problems import Problem
-from scope_ls.project.pyproject import PYPROJECT, read_pyproject
-from scope_ls.project.reading import is_notebook
-from scope_ls.project.settings import ALL, DEFAULT, Settings
+from scope_ls.project.running.baseline import Baseline, Entry
 from scope_ls.project.star_imports import StarImports
 from scope_ls.rules import default_rules, rule_names
 from scope_ls.semantics.options import Options

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from scope_ls.engine.document import Document
-from scope_ls.ide.rename.calls import Callers, callers_of, takes_keyword
-from scope_ls.ide.rename.exports import read_exports
+from scope_ls.ide.refactor.calls import Callers, callers_of, takes_keyword
+from scope_ls.ide.refactor.exports import read_exports
 from scope_ls.ide.variables import Variable, bindings_of_variable
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.occurrences import Occurrence

@@ -15,10 +15,10 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import IO
 
-from scope_ls.project.checking import Checker
-from scope_ls.project.memory import collect_rarely
-from scope_ls.project.reports import Outcome
-from scope_ls.project.task import Task
+from scope_ls.project.running.checker import Checker
+from scope_ls.project.running.memory import collect_rarely
+from scope_ls.project.running.outcome import Outcome
+from scope_ls.project.running.task import Task
 
 Batch = list[str]
 Answer = tuple[Batch, list[Outcome] | None]
@@ -27,7 +27,7 @@ Answer = tuple[Batch, list[Outcome] | None]
 _SMALLEST_BATCH, _LARGEST_BATCH = 10_000, 500_000  # in bytes of source
 _BOOTSTRAP = (
     "import sys; sys.path[:] = sys.argv[2:]; "
-    "from scope_ls.project.workers import serve_spawned; serve_spawned(sys.argv[1])"
+    "from scope_ls.project.running.workers import serve_spawned; serve_spawned(sys.argv[1])"
 )
 
 

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from scope_ls.syntax.fragments import parse_fragment
-from scope_ls.syntax.guessing import Guess, spelling, split_header
 from scope_ls.syntax.layout import CLAUSES, DEFINITIONS, margin
-from scope_ls.syntax.logical_lines import HEADERS, LogicalLine
 from scope_ls.syntax.nodes import Broken, Fault
+from scope_ls.syntax.recovery.guessing import Guess, spelling, split_header
+from scope_ls.syntax.recovery.logical_lines import HEADERS, LogicalLine
+from scope_ls.syntax.recovery.single_lines import body_of, extract
 from scope_ls.syntax.scanning import OPENERS, Token
 from scope_ls.syntax.shifting import move
-from scope_ls.syntax.single_lines import body_of, extract
 from scope_ls.syntax.source import utf8
 
 OPENING = HEADERS - CLAUSES

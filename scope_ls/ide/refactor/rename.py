@@ -7,12 +7,12 @@ from contextlib import suppress
 
 from scope_ls.engine.document import Document
 from scope_ls.ide.index import mention_at
-from scope_ls.ide.rename.calls import keyword_edits
-from scope_ls.ide.rename.conflicts import check_meaning, check_new_name
-from scope_ls.ide.rename.obstacles import check_obstacles
-from scope_ls.ide.rename.refusal import Obstacle, RenameRefused
-from scope_ls.ide.rename.sharing import Neighbours, is_shared
-from scope_ls.ide.rename.spelling import spelling_edits
+from scope_ls.ide.refactor.calls import keyword_edits
+from scope_ls.ide.refactor.conflicts import check_meaning, check_new_name
+from scope_ls.ide.refactor.obstacles import check_obstacles
+from scope_ls.ide.refactor.refusal import Obstacle, RenameRefused
+from scope_ls.ide.refactor.sharing import Neighbours, is_shared
+from scope_ls.ide.refactor.spelling import spelling_edits
 from scope_ls.ide.variables import Variable, variables_of
 from scope_ls.syntax.edits import Edit
 from scope_ls.syntax.source import Span

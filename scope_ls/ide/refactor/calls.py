@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from scope_ls.engine.document import Document
 from scope_ls.ide.index import index_of
-from scope_ls.ide.rename.nodes import nodes_of
-from scope_ls.ide.rename.refusal import Obstacle, RenameRefused
+from scope_ls.ide.refactor.nodes import nodes_of
+from scope_ls.ide.refactor.refusal import Obstacle, RenameRefused
 from scope_ls.ide.variables import Variable, bindings_of_variable, mentions_of
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.scope import Scope

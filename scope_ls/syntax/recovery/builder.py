@@ -8,8 +8,6 @@ of clean statements, and statements of an earlier tree, are short cuts to the sa
 import ast
 from typing import Any, Protocol
 
-from scope_ls.syntax.clean_runs import parse_run, run_end
-from scope_ls.syntax.cursor import MIXED_TABS, Cursor
 from scope_ls.syntax.layout import (
     CLAUSES,
     DEFINITIONS,
@@ -19,10 +17,12 @@ from scope_ls.syntax.layout import (
     starts_definition,
     word_at,
 )
-from scope_ls.syntax.logical_lines import LogicalLine, with_continuations
 from scope_ls.syntax.nodes import Fault
-from scope_ls.syntax.single_lines import SIMPLE, body_of, missing_block_message, parse_line
-from scope_ls.syntax.stand_ins import OPENING, intended_keyword
+from scope_ls.syntax.recovery.clean_runs import parse_run, run_end
+from scope_ls.syntax.recovery.cursor import MIXED_TABS, Cursor
+from scope_ls.syntax.recovery.logical_lines import LogicalLine, with_continuations
+from scope_ls.syntax.recovery.single_lines import SIMPLE, body_of, missing_block_message, parse_line
+from scope_ls.syntax.recovery.stand_ins import OPENING, intended_keyword
 
 _FOLLOWERS = {
     "if": ("elif", "else"),

@@ -1,17 +1,17 @@
 """Checking one file."""
 
-from scope_ls.project.baseline import Entry
-from scope_ls.project.configuration import Configuration
+from scope_ls.project.config.configuration import Configuration
+from scope_ls.project.config.settings import ALL
+from scope_ls.project.files.contents import decode, digest, read_bytes
 from scope_ls.project.interpreters import is_unreadable, missing_message, needs_newer
-from scope_ls.project.memory import tidy
-from scope_ls.project.opening import Opened, open_text
+from scope_ls.project.loader import Opened, open_text
 from scope_ls.project.problems import Problem, Unparsable, internal_error
-from scope_ls.project.reading import decode, digest, read_bytes
-from scope_ls.project.reporting import Reporter, unparsable_report
-from scope_ls.project.reports import Outcome, Repair
-from scope_ls.project.settings import ALL
+from scope_ls.project.running.baseline import Entry
+from scope_ls.project.running.memory import tidy
+from scope_ls.project.running.outcome import Outcome, Repair
+from scope_ls.project.running.reporter import Reporter, unparsable_report
+from scope_ls.project.running.task import Task
 from scope_ls.project.star_imports import Resolver
-from scope_ls.project.task import Task
 from scope_ls.project.visible import (
     baseline_entries,
     beyond_baseline,
@@ -50,7 +50,7 @@ class Checker:
             return outcome
         # A few encodings have two spellings for a character, and we may change no other byte.
         if text.encode(encoding) == data:
-            from scope_ls.project.fixing import fixed_text
+            from scope_ls.project.running.autofix import fixed_text
 
             after, count = fixed_text(text, path, self._configuration, grade)
             if count:

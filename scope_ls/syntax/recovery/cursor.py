@@ -3,7 +3,6 @@
 import ast
 from typing import Any
 
-from scope_ls.syntax.guessing import Guess
 from scope_ls.syntax.layout import (
     LONE_BACKSLASH,
     Indent,
@@ -13,11 +12,12 @@ from scope_ls.syntax.layout import (
     next_code,
     starts_definition,
 )
-from scope_ls.syntax.logical_lines import LogicalLine, read_line, swallowed_end
 from scope_ls.syntax.nodes import Fault
-from scope_ls.syntax.single_lines import SIMPLE, parse_line
+from scope_ls.syntax.recovery.guessing import Guess
+from scope_ls.syntax.recovery.logical_lines import LogicalLine, read_line, swallowed_end
+from scope_ls.syntax.recovery.single_lines import SIMPLE, parse_line
+from scope_ls.syntax.recovery.stand_ins import StandIns
 from scope_ls.syntax.source import Span
-from scope_ls.syntax.stand_ins import StandIns
 from scope_ls.syntax.tree import block_end
 
 MIXED_TABS = "inconsistent use of tabs and spaces in indentation"

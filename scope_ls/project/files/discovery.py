@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
-from scope_ls.project.configuration import Configuration
-from scope_ls.project.patterns import Patterns
+from scope_ls.project.config.configuration import Configuration
+from scope_ls.project.config.patterns import Patterns
+from scope_ls.project.config.pyproject import PYPROJECT
+from scope_ls.project.config.settings import Settings
+from scope_ls.project.files.contents import STDIN, read_bytes
 from scope_ls.project.problems import Problem
-from scope_ls.project.pyproject import PYPROJECT
-from scope_ls.project.reading import STDIN, read_bytes
-from scope_ls.project.settings import Settings
 
 _SUFFIXES = (".py", ".pyi", ".pyw", ".ipynb")
 _NEVER_ENTERED = frozenset(

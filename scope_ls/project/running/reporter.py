@@ -1,9 +1,9 @@
 """Findings as plain data, placed in what the user wrote."""
 
-from scope_ls.project.baseline import Entry
-from scope_ls.project.opening import Opened
+from scope_ls.project.loader import Opened
 from scope_ls.project.problems import Unparsable
-from scope_ls.project.reports import FixReport, Place, Remark, Report
+from scope_ls.project.running.baseline import Entry
+from scope_ls.project.running.outcome import FixReport, Place, Remark, Report
 from scope_ls.rules.findings import ERROR, SYNTAX_ERROR, Finding, Fix
 from scope_ls.syntax.source import Source, Span
 

@@ -4,13 +4,13 @@ import os
 
 from scope_ls.engine.document import Document
 from scope_ls.engine.fixes import applicable_together
-from scope_ls.project.configuration import Configuration
-from scope_ls.project.opening import open_text
+from scope_ls.project.config.configuration import Configuration
+from scope_ls.project.files.atomic import write_atomically
+from scope_ls.project.files.contents import read_bytes
+from scope_ls.project.loader import open_text
 from scope_ls.project.problems import Problem
-from scope_ls.project.reading import read_bytes
-from scope_ls.project.reports import Repair
+from scope_ls.project.running.outcome import Repair
 from scope_ls.project.visible import offered_fixes, visible_findings
-from scope_ls.project.writing import write_atomically
 from scope_ls.syntax.edits import apply_edits
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from scope_ls.engine.document import Document
 from scope_ls.ide.index import Mention
-from scope_ls.ide.rename.calls import callers_of, takes_keyword
-from scope_ls.ide.rename.refusal import Obstacle
+from scope_ls.ide.refactor.calls import callers_of, takes_keyword
+from scope_ls.ide.refactor.refusal import Obstacle
 from scope_ls.ide.variables import Variable, bindings_of_variable, mentions_of, variables_of
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.module import Module

@@ -7,8 +7,8 @@ from contextlib import suppress
 from typing import Any
 
 import scope_ls
-from scope_ls.project.reading import digest
-from scope_ls.project.writing import write_atomically
+from scope_ls.project.files.atomic import write_atomically
+from scope_ls.project.files.contents import digest
 
 _MARKERS = {".gitignore": b"*\n", "CACHEDIR.TAG": b"Signature: 8a477f597d28d172789f06886806bc55\n"}
 

@@ -5,8 +5,8 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from scope_ls.project.files.contents import read_bytes
 from scope_ls.project.problems import Problem
-from scope_ls.project.reading import read_bytes
 from scope_ls.semantics.versions import VERSIONS, Version
 
 PYPROJECT = "pyproject.toml"

@@ -4,8 +4,8 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
+from scope_ls.project.config.patterns import Patterns
 from scope_ls.project.interpreters import first_version
-from scope_ls.project.patterns import Patterns
 from scope_ls.project.problems import Problem
 from scope_ls.rules import rule_names
 from scope_ls.rules.findings import ERROR, SEVERITIES

@@ -1,0 +1,1 @@
+"""Refactorings. Start at `rename.py`."""

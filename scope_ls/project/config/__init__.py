@@ -1,0 +1,1 @@
+"""The settings, where they are read from, and which hold for which file."""

@@ -1,0 +1,1 @@
+"""Error recovery: a tree for text that does not parse. Start at `builder.py`."""
