@@ -20,8 +20,8 @@ from scope_ls.project.visible import offered_fixes, visible_findings
 from scope_ls.rules.findings import LIKELY, SAFE
 from scope_ls.semantics.options import Options
 from scope_ls.syntax.edits import apply_edits
-from tests.document.snapshots import assert_equals_fresh
 from tests.support.programs import generate
+from tests.support.snapshots import assert_equals_fresh
 from tests.support.traced_programs import Run, Writer, indented
 
 SCALE = int(os.environ.get("SCOPE_LS_TEST_SCALE", "1"))

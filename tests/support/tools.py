@@ -11,7 +11,12 @@ import pytest
 
 VERSIONS = ["3.10", "3.11", "3.12", "3.13", "3.14", "3.15"]
 ROOT = Path(__file__).parents[2]
+CASES = ROOT / "tests" / "cases"
 TOOLS = Path(os.environ.get("SCOPE_LS_TOOLS", Path.home() / ".cache" / "scope-ls-tools"))
+
+
+def as_tuple(version):
+    return tuple(map(int, version.split(".")))
 
 
 @functools.cache

@@ -5,8 +5,6 @@ import subprocess
 import sys
 from typing import NamedTuple
 
-import pytest
-
 from scope_ls.cli.main import run
 
 COMMAND = [sys.executable, "-m", "scope_ls"]
@@ -59,16 +57,6 @@ class Workdir:
 
     def rules(self, *arguments):
         return [finding["rule"] for finding in self.findings(*arguments)]
-
-
-@pytest.fixture
-def project(tmp_path, monkeypatch, capsys):
-    path = tmp_path / "project"
-    path.mkdir()
-    monkeypatch.chdir(path)
-    for variable in ("SCOPE_LS_CACHE_DIR", "SCOPE_LS_START_METHOD", "NO_COLOR"):
-        monkeypatch.delenv(variable, raising=False)
-    return Workdir(path, capsys)
 
 
 def notebook(*cells):

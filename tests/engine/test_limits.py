@@ -9,7 +9,7 @@ import pytest
 from scope_ls.engine.analysis import Analysis
 from scope_ls.semantics.options import Options
 from scope_ls.syntax.scanning import Scanner
-from tests.document.editing import Editor
+from tests.support.editing import Editor
 
 # In a process of its own: the fault that we guard against is a crash.
 CHECK = """

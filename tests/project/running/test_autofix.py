@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from scope_ls.project.running.checker import Checker
-from tests.support.tools import ROOT
+from tests.support.tools import CASES
 from tests.support.workdir import COMMAND, FIXABLE, FIXED, notebook
 
 LOCAL_BY_ACCIDENT = "n = 0\ndef f():\n    n += 1\n    n += 2\n    return 'é'"
@@ -155,7 +155,7 @@ def test_standard_input_comes_out_mended(project, text):
 
 
 def test_each_case_still_compiles_and_a_second_run_changes_nothing(project):
-    cases = {path.name: path.read_text("utf-8") for path in (ROOT / "tests/cases").glob("*.py")}
+    cases = {path.name: path.read_text("utf-8") for path in CASES.glob("*.py")}
     project.write(cases)
     project.run("check", "--fix", "--unsafe-fixes")
     changed = [name for name in cases if project.read(name) != cases[name]]

@@ -7,7 +7,7 @@ import pytest
 
 from scope_ls.engine.analysis import Analysis
 from scope_ls.semantics.options import Options
-from tests.document.snapshots import names
+from tests.support.snapshots import names
 
 TEXT = '''\
 import os, sys as system

@@ -10,9 +10,10 @@ import random
 import pytest
 
 from scope_ls.syntax.layout import FLUSH
+from scope_ls.syntax.recovery import builder
 from scope_ls.syntax.source import split_lines
-from tests.document.editing import MODULES, Editor, library_text, random_change, random_text
-from tests.document.snapshots import assert_equals_fresh
+from tests.support.editing import MODULES, Editor, library_text, random_change, random_text
+from tests.support.snapshots import assert_equals_fresh
 
 EFFORT = int(os.environ.get("SCOPE_LS_TEST_SCALE", "1"))
 

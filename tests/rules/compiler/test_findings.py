@@ -11,7 +11,7 @@ from scope_ls.semantics.options import Options
 from scope_ls.semantics.scopes.collect import _unknown
 from scope_ls.semantics.scopes.collect.walker import VISITS
 from scope_ls.syntax.source import Source, Span
-from tests.compiler.support import COMPILER_RULES, findings, program
+from tests.rules.compiler.support import COMPILER_RULES, findings, program
 
 
 def test_nonlocal_for_a_module_variable():

@@ -5,8 +5,8 @@ import ast
 import pytest
 
 from scope_ls.syntax.source import Span
-from tests.document.editing import Editor
-from tests.document.snapshots import assert_equals_fresh
+from tests.support.editing import Editor
+from tests.support.snapshots import assert_equals_fresh
 
 TEXT = '''\
 import os

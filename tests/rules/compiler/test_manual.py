@@ -5,8 +5,8 @@ import re
 import pytest
 
 from scope_ls.rules import all_rules
-from tests.compiler.comparison import compare, cpython_verdicts
-from tests.compiler.support import COMPILER_RULES
+from tests.rules.compiler.comparison import compare, cpython_verdicts
+from tests.rules.compiler.support import COMPILER_RULES
 
 
 def examples_by_version():

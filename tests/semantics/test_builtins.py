@@ -6,8 +6,7 @@ import subprocess
 import pytest
 
 from scope_ls.semantics.scopes import builtins
-from tests.compiler.comparison import as_tuple
-from tests.support.tools import VERSIONS, python
+from tests.support.tools import VERSIONS, as_tuple, python
 
 each_version = pytest.mark.parametrize("version", VERSIONS)
 

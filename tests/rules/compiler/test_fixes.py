@@ -12,7 +12,7 @@ from scope_ls.rules.fixes.declarations import swap_keyword
 from scope_ls.semantics.options import Options
 from scope_ls.semantics.scopes.occurrences import bindings_of
 from scope_ls.syntax.edits import apply_edits
-from tests.compiler.support import COMPILER_RULES, findings, program
+from tests.rules.compiler.support import COMPILER_RULES, findings, program
 from tests.support.fixes import offers
 from tests.support.programs import generate
 from tests.support.tools import ROOT, python

@@ -2,7 +2,7 @@
 
 For a long hunt:
 
-    python -m tests.kinds.differential VERSION library|generated|tangled COUNT [SEED]
+    python -m tests.semantics.compiler.differential VERSION library|generated|tangled COUNT [SEED]
 """
 
 import functools
@@ -15,7 +15,7 @@ import tokenize
 from pathlib import Path
 
 from scope_ls.semantics.versions import VERSIONS
-from tests.kinds.tangles import tangle
+from tests.semantics.compiler.tangles import tangle
 from tests.support import tools
 from tests.support.programs import generate
 

@@ -8,11 +8,12 @@ PROGRAM = "def f(a):\n    return [a for _ in ()]\n"
 
 
 @pytest.fixture(autouse=True)
-def project(tmp_path, monkeypatch):
-    (tmp_path / "a b.py").write_bytes(b"\xef\xbb\xbf" + PROGRAM.replace("\n", "\r\n").encode())
+def files(project):
+    (project.path / "a b.py").write_bytes(b"\xef\xbb\xbf" + PROGRAM.replace("\n", "\r\n").encode())
     cells = [{"cell_type": "code", "source": text} for text in ("\nx = !ls", "print(x)")]
-    (tmp_path / "n.ipynb").write_text(json.dumps({"nbformat": 4, "metadata": {}, "cells": cells}))
-    monkeypatch.chdir(tmp_path)
+    (project.path / "n.ipynb").write_text(
+        json.dumps({"nbformat": 4, "metadata": {}, "cells": cells})
+    )
 
 
 @pytest.mark.parametrize(("version", "kind"), [("3.11", "cell"), ("3.12", "local")])

@@ -13,8 +13,8 @@ from scope_ls.semantics.options import Options
 from scope_ls.semantics.versions import RUNNING
 from scope_ls.syntax.source import Span
 from tests.support.programs import generate
+from tests.support.tools import CASES
 
-CASES = Path(__file__).parents[1] / "cases"
 MODULES = ["contextlib", "sched", "dataclasses", "functools", "shlex", "asyncio/timeouts", "typing"]
 
 SCRAPS = [

@@ -6,7 +6,7 @@ from scope_ls.engine.document import Document
 from scope_ls.ide.symbol_table import symbol_table
 from scope_ls.semantics.options import Options
 from scope_ls.semantics.versions import RUNNING, VERSIONS
-from tests.kinds.differential import output
+from tests.semantics.compiler.differential import output
 from tests.support import tools
 from tests.support.programs import generate
 

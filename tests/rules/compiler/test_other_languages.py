@@ -8,8 +8,8 @@ from scope_ls.engine.analysis import Analysis
 from scope_ls.rules.findings import LIKELY, POSSIBLE, SAFE
 from scope_ls.semantics.options import Options
 from scope_ls.syntax.edits import apply_edits
-from tests.document.snapshots import names
 from tests.support.fixes import offers
+from tests.support.snapshots import names
 
 
 def findings_of(text):

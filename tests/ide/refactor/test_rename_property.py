@@ -11,7 +11,7 @@ from scope_ls.ide.index import index_of
 from scope_ls.ide.refactor.rename import Neighbours, RenameRefused, rename
 from scope_ls.ide.variables import mentions_of, variables_of
 from scope_ls.semantics.scopes import scope as s
-from tests.ide.bytecode import meaning
+from tests.ide.refactor.bytecode import meaning
 from tests.ide.support import applied, library_text, opened
 
 PRIVATE = re.compile(r"\b__\w*[^\W_]\b")
@@ -41,7 +41,7 @@ def rename_at_random(text, seed, rounds):
 
 
 def _bytecode_would_differ(document, mention, new_name):
-    """Cases that tests/ide/test_rename.py runs instead."""
+    """Cases that test_rename.py runs instead."""
     module = document.analysis.module
     names = {mention.occurrence.name, new_name}
     if any(name.startswith("__") for name in names):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.kinds.differential import compare, generated, library, tangled
+from tests.semantics.compiler.differential import compare, generated, library, tangled
 from tests.support.tools import VERSIONS
 
 # Each is compiled by every version that can parse it.

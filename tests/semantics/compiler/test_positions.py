@@ -7,7 +7,7 @@ import pytest
 from scope_ls.engine.analysis import Analysis
 from scope_ls.ide.symbol_table import symbol_table
 from scope_ls.semantics.options import Options
-from tests.kinds.differential import compare
+from tests.semantics.compiler.differential import compare
 
 PROGRAMS = [
     "«a» = «b», *«c» = «d»; «a» += 1; «e»: «f» = («g» := 1); del «a», («b»)",

@@ -5,13 +5,9 @@ import os
 import subprocess
 from pathlib import Path
 
-from tests.support.tools import ROOT, VERSIONS, python
+from tests.support.tools import ROOT, VERSIONS, as_tuple, python
 
 OLDEST_HOST, NEWEST_HOST = VERSIONS[1], VERSIONS[-1]
-
-
-def as_tuple(version):
-    return tuple(map(int, version.split(".")))
 
 
 def own_host(target):

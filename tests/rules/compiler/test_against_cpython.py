@@ -9,18 +9,17 @@ from pathlib import Path
 
 import pytest
 
-from tests.compiler import cpython_tests, fragments
-from tests.compiler.comparison import (
+from tests.rules.compiler import cpython_tests, fragments
+from tests.rules.compiler.comparison import (
     NEWEST_HOST,
     OLDEST_HOST,
     agrees,
-    as_tuple,
     compare,
     cpython_verdicts,
     our_errors,
 )
 from tests.support.programs import generate
-from tests.support.tools import VERSIONS, python
+from tests.support.tools import VERSIONS, as_tuple, python
 
 SCALE = int(os.environ.get("SCOPE_LS_TEST_SCALE", "1"))
 """Raise it for a longer search."""

@@ -1,3 +1,0 @@
-from tests.support.workdir import project
-
-__all__ = ["project"]

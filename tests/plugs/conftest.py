@@ -1,1 +1,0 @@
-from tests.support.workdir import project  # noqa: F401
