@@ -55,8 +55,9 @@ class Ours(NamedTuple):
     names: tuple[Name, ...] | None
     """None stands for every rule."""
 
-    def covers(self, rule: str) -> bool:
-        return self.names is None or self.names_rule(rule)
+    def covering(self, rules: tuple[str, ...]) -> str | None:
+        """The first of these rules that it silences."""
+        return next((rule for rule in rules if self.names is None or self.names_rule(rule)), None)
 
     def names_rule(self, rule: str) -> bool:
         return any(name.text == rule for name in self.names or ())

@@ -1,4 +1,8 @@
-"""What flake8, ruff, pylint and the type checkers call the faults that our rules find."""
+"""What flake8, ruff, pylint and the type checkers call the faults that our rules find.
+
+A rule also answers to the names of its `FORMER_RULES`, which is where `possibly-undefined` gets
+F405 and F821. F403 is none of ours: it excuses the star import, and not the names that are used.
+"""
 
 # pyflakes calls a name undefined whenever it cannot find it at that point, for whatever reason.
 _UNDEFINED = "F821 E0602 undefined-variable reportUndefinedVariable name-defined unknown-name"

@@ -19,6 +19,7 @@ from scope_ls.engine.suppressions.directives import (
 from scope_ls.rules import all_rules, default_rules
 from scope_ls.rules.advice import unused_suppression
 from scope_ls.rules.findings import SILENCING, SYNTAX_ERROR, Finding, Fix
+from scope_ls.rules.reclassified import excusing_rules
 from scope_ls.semantics.scopes.module import Module
 from scope_ls.syntax.edits import Edit
 from scope_ls.syntax.source import Span
@@ -57,20 +58,22 @@ class Silencer:
         return kept
 
     def _silences(self, finding: Finding) -> bool:
-        rule, line = finding.rule, finding.span.line
+        excusing, line = excusing_rules(finding.rule), finding.span.line
         lines = {line, self._comments.home(line) if self._may_speak_for_earlier_lines else line}
         near = [ours for number in lines for ours in self._ours.get(number, ())]
-        covering = [ours for ours in near + self._file_wide if ours.covers(rule)]
-        for ours in covering:
+        covering = [
+            (ours, rule) for ours in near + self._file_wide if (rule := ours.covering(excusing))
+        ]
+        for ours, rule in covering:
             self._used.setdefault(ours, set()).add(rule)
         return (
             bool(covering)
             or any(
-                reach == LINE and (rules is None or rule in rules)
+                reach == LINE and (rules is None or not rules.isdisjoint(excusing))
                 for number in lines
                 for reach, rules in self._foreign(number)
             )
-            or self._in_silenced_range(rule, lines)
+            or any(self._in_silenced_range(rule, lines) for rule in excusing)
         )
 
     @cached_property

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from scope_ls.project.files.atomic import write_atomically
 from scope_ls.project.files.paths import relative_path
 from scope_ls.project.problems import Problem
+from scope_ls.rules.reclassified import FORMER_RULES
 
 FORMAT_VERSION = 1
 
@@ -121,14 +122,21 @@ def _pair(
     recorded: Sequence[Entry],
     key: Callable[[Entry], Hashable],
 ) -> tuple[list[int], list[Entry]]:
-    """Match findings with entries of the same key, and give what is left of each."""
+    """Match findings with entries of the same key, and give what is left of each.
+
+    An entry goes to a finding of its own rule before one that has been reclassified.
+    """
     waiting: dict[Hashable, list[Entry]] = {}
     for entry in recorded:
         waiting.setdefault(key(entry), []).append(entry)
-    new = []
-    for index in indexes:
-        if matches := waiting.get(key(found[index])):
-            matches.pop()
-        else:
-            new.append(index)
+
+    def take(entry: Entry) -> bool:
+        matches = waiting.get(key(entry))
+        return bool(matches and matches.pop())
+
+    def take_former(entry: Entry) -> bool:
+        return any(take(entry._replace(rule=rule)) for rule in FORMER_RULES.get(entry.rule, ()))
+
+    new = [index for index in indexes if not take(found[index])]
+    new = [index for index in new if not take_former(found[index])]
     return new, [entry for entries in waiting.values() for entry in entries]

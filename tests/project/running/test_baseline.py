@@ -5,8 +5,9 @@ import pytest
 
 from scope_ls.engine.analysis import Analysis
 from scope_ls.project.config.configuration import Configuration
+from scope_ls.project.running.baseline import Entry, unmatched, unrecorded
 from scope_ls.project.visible import visible_findings
-from tests.support.workdir import UNDEFINED, notebook
+from tests.support.workdir import MAYBE_UNBOUND, UNDEFINED, notebook
 
 OLD = "def f():\n    return missing\n"
 # Every later release must go on reading exactly this.
@@ -116,6 +117,46 @@ def test_writing_again_keeps_the_entries_that_a_syntax_error_hides(adopted, brok
         assert recorded(adopted) == ["a.py", "a.py"]
     adopted.write({"a.py": OLD})
     assert adopted.findings() == []
+
+
+def entry(rule, code="return x", function="f"):
+    return Entry(function, rule, "x", code)
+
+
+@pytest.mark.parametrize(
+    "old",
+    [entry("mangled-name"), entry("undefined-name", "x + 1"), entry("mangled-name", function="g")],
+)
+def test_an_entry_excuses_one_finding_that_has_changed_rule(old):
+    assert unrecorded([entry("possibly-undefined")] * 2, [old], ["f"]) == [1]
+
+
+def test_the_entry_of_a_warning_excuses_no_error():
+    found, old = [entry("unbound-name")], [entry("possibly-unbound")]
+    assert unrecorded(found, old, ["f"]) == [0]
+    assert unmatched(old, found) == old
+
+
+def test_an_entry_goes_to_its_own_rule_first():
+    found = [entry("possibly-unbound"), entry("unbound-name")]
+    assert unrecorded(found, [entry("unbound-name")], ["f"]) == [0]
+
+
+def test_findings_of_one_variable_that_all_change_rule_stay_old():
+    old = [entry("unbound-name", "print(x)"), entry("possibly-unbound")]
+    found = [entry("possibly-unbound", "print(x)"), entry("loop-dependent-binding")]
+    assert unrecorded(found, old, ["f"]) == []
+
+
+@pytest.mark.parametrize("choice", [(), ("--ignore", "unbound-name")])
+def test_writing_again_records_the_present_rule_once(adopted, choice):
+    adopted.write({"a.py": MAYBE_UNBOUND})
+    adopted.run("check", "--write-baseline", "old.json")
+    present = adopted.read("old.json")
+    adopted.write({"old.json": present.replace("possibly-unbound", "unbound-name")})
+    assert adopted.run("check").err == "Checked 1 file: no findings (1 more in the baseline).\n"
+    _, _, err = adopted.run("check", *choice, "--write-baseline", "old.json")
+    assert (err, adopted.read("old.json")) == ("Recorded 1 finding in old.json.\n", present)
 
 
 def test_notebooks_and_undecodable_files(adopted):
