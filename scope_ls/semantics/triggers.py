@@ -6,10 +6,11 @@ Each cheap test here keeps the costly work, and its imports, away from ordinary 
 from collections.abc import Iterator
 
 from scope_ls.semantics import verdicts
+from scope_ls.semantics.exports import ExportList
 from scope_ls.semantics.flow.escape.captures import captures_in_loops
 from scope_ls.semantics.flow.suspects import suspect_names
 from scope_ls.semantics.flow.unread import shadowing_locals, unread_locals
-from scope_ls.semantics.flow.unresolved import missing_names, unavailable, undefined_exports
+from scope_ls.semantics.flow.unresolved import missing_names, unavailable
 from scope_ls.semantics.queries import Context
 from scope_ls.semantics.scopes.module import Module
 from scope_ls.semantics.scopes.scope import FUNCTION, GENERATOR, LAMBDA, Scope
@@ -55,7 +56,7 @@ def _verdicts(context: Context, is_thorough: bool) -> Iterator[object]:
     if names := context.query(unavailable, root):
         yield from missing_names(context, names)
     if not root.parent and "__all__" in root.bound:
-        yield from undefined_exports(context)
+        yield ExportList(root)
     if context.options.is_stub or not root.evaluated:
         return
     for host, names in suspect_names(context).items():

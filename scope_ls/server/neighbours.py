@@ -7,8 +7,9 @@ from contextlib import suppress
 from scope_ls.ide.refactor.rename import Neighbours
 from scope_ls.project.config.configuration import Configuration
 from scope_ls.project.config.settings import Settings
-from scope_ls.project.files.contents import read_text
+from scope_ls.project.files.contents import is_notebook, read_text
 from scope_ls.project.files.discovery import find_files
+from scope_ls.project.notebooks.notebook import Notebook, NotebookError
 from scope_ls.project.problems import Problem
 from scope_ls.server.files import OpenFile, OpenNotebook
 from scope_ls.server.workspace import Workspace
@@ -35,6 +36,13 @@ def neighbours(workspace: Workspace, file: OpenFile) -> Neighbours:
         for other in sorted((on_disk | in_editor) - {path}):
             with suppress(Problem):
                 text = workspace.open_text(other)
-                yield read_text(other) if text is None else text
+                yield _code(other) if text is None else text
 
     return Neighbours(os.path.basename(directory) if name == "__init__" else name, texts)
+
+
+def _code(path: str) -> str:
+    text = read_text(path)
+    with suppress(NotebookError):
+        return Notebook.read(text).text if is_notebook(path) else text
+    return text

@@ -4,6 +4,7 @@ import pytest
 
 from scope_ls.project.files.contents import SIZE_LIMIT
 from tests.support.raw_client import position, span
+from tests.support.workdir import notebook
 
 
 def ranges(diagnostics):
@@ -101,6 +102,14 @@ def test_a_text_past_the_size_limit_is_refused_until_it_shrinks(server, uri):
     assert server.shown == ["scope-ls: main.py is too large: the size limit is 16 MiB"]
     server.change(uri, span(2, 0, 3, 0), "")
     assert server.rules(uri) == ["undefined-name"]
+
+
+def test_a_rename_looks_for_importers_in_notebooks(server, uri, tmp_path):
+    server.open(uri, "_helper = 1\n")
+    for name, is_declined in ("_helper", True), ("other as _helper", False):
+        (tmp_path / "n.ipynb").write_text(notebook(f"%pwd\nfrom main import (\n    {name},\n)"))
+        edit = server.ask("rename", uri, position=position(0, 1), newName="_other")
+        assert (edit is None) == is_declined
 
 
 def test_a_rename_looks_for_importers_on_disk_and_in_the_editor(server, uri, tmp_path):

@@ -7,10 +7,14 @@ from typing import NamedTuple
 
 from scope_ls.engine.document import Document
 from scope_ls.ide.refactor.calls import Callers, callers_of, takes_keyword
-from scope_ls.ide.refactor.exports import read_exports
 from scope_ls.ide.variables import Variable, bindings_of_variable
+from scope_ls.semantics.exports import ALL, DunderAll, read_dunder_all
+from scope_ls.semantics.imports import STAR, read_import
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.occurrences import Occurrence
+from scope_ls.syntax.fragments import parse_fragment, without_mark
+
+_MAY_IMPORT_STAR = re.compile(r"import[\s\\]*\*")
 
 
 class Neighbours(NamedTuple):
@@ -19,6 +23,7 @@ class Neighbours(NamedTuple):
     module_name: str
     """The last part of the name by which they would import this file."""
     texts: Callable[[], Iterable[str]]
+    """Their code: for a notebook, that of its cells."""
 
 
 def is_shared(document: Document, variable: Variable, neighbours: Neighbours | None) -> bool:
@@ -45,15 +50,21 @@ def _is_module_attribute(
         return name in module.starred or (module.has_unknown_star and not module.is_builtin(name))
     if module.options.is_notebook:
         return False
-    exports, is_package = read_exports(document), module.options.is_package
+    listed, is_package = read_dunder_all(module), module.options.is_package
     if name[:2] == name[-2:] == "__":
         return True
-    if exports.of(name):
+    if listed and any(entry.name == name for entry in listed.entries):
         return not neighbours or _is_imported(neighbours, name, is_package, by_star=True)
-    by_star = not (name[0] == "_" or exports.is_complete)
-    if by_star and (exports.exists or not _is_only_imported(bindings, is_package)):
+    by_star = not (name[0] == "_" or _leaves_out(listed, name))
+    if by_star and (module.binds(ALL) or not _is_only_imported(bindings, is_package)):
         return True
     return bool(neighbours and _is_imported(neighbours, name, is_package, by_star))
+
+
+def _leaves_out(listed: DunderAll | None, name: str) -> bool:
+    if not listed or not (listed.is_certain and listed.is_complete):
+        return False
+    return not listed.borrowed and name not in listed.names
 
 
 def _is_only_imported(bindings: list[Occurrence], is_package: bool) -> bool:
@@ -67,18 +78,45 @@ def _is_only_imported(bindings: list[Occurrence], is_package: bool) -> bool:
 
 
 def _is_imported(neighbours: Neighbours, name: str, is_package: bool, by_star: bool) -> bool:
-    """By the look of their text, which errs towards yes."""
-    module, word = re.escape(neighbours.module_name), re.escape(name)
-    source = rf"(?:\b{module}|\s\.+)" if is_package else rf"\b{module}"
-    taken = rf"(?:\b{word}\b|\*)" if by_star else rf"\b{word}\b"
-    imports = re.compile(rf"{source}\s+import\s*(?:\([^)]*?|(?:\\\r?\n|.)*?){taken}").search
-    names_module = re.compile(rf"\b{module}\b").search
+    """Whether a neighbour imports the name, or seems to reach it through the module."""
+    module, word = neighbours.module_name, re.escape(name)
+    names_module = re.compile(rf"\b{re.escape(module)}\b").search
+    names_variable = re.compile(rf"\b{word}\b").search
     names_attribute = re.compile(rf"""[.:"']{word}\b""").search
+    # A package's own modules need not name it: `from . import name`.
+    sources = {module, ""} if is_package else {module}
+    taken = {name, STAR} if by_star else {name}
+
+    def may_import(text: str) -> bool:
+        is_named = names_variable(text) or (by_star and _MAY_IMPORT_STAR.search(text))
+        return bool(is_named and "import" in text and (is_package or names_module(text)))
+
     return any(
-        imports(text) or (names_attribute(text) and names_module(text))
+        (names_attribute(text) and names_module(text))
+        or (may_import(text) and _imports(text, sources, taken, may_import))
         for text in neighbours.texts()
-        if is_package or neighbours.module_name in text
+        if is_package or module in text
     )
+
+
+def _imports(
+    text: str, sources: set[str], taken: set[str], may_import: Callable[[str], bool]
+) -> bool:
+    """Whether any scope takes one of the names from a module whose last part is in `sources`.
+
+    What is not parsed errs towards yes: broken text, and code in a string, such as a doctest.
+    """
+    tree = parse_fragment(without_mark(text))
+    if not isinstance(tree, ast.Module):
+        return True
+    for node in ast.walk(tree):
+        if type(node) is ast.ImportFrom:
+            for each in (read_import(node, alias) for alias in node.names):
+                if each.attribute in taken and each.module.dotted.rpartition(".")[2] in sources:
+                    return True
+        elif type(node) is ast.Constant and type(node.value) is str and may_import(node.value):
+            return True
+    return False
 
 
 def _invites_keywords(parameter: Variable, callers: Callers) -> bool:

@@ -7,10 +7,10 @@ from typing import Any
 
 from scope_ls.engine.document import Document
 from scope_ls.ide.index import Mention, normalise
-from scope_ls.ide.refactor.exports import read_exports
 from scope_ls.ide.refactor.nodes import nodes_of
 from scope_ls.ide.refactor.refusal import Obstacle
 from scope_ls.ide.variables import Variable, mentions_of
+from scope_ls.semantics.exports import Entry, read_dunder_all
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.unit import Unit
 from scope_ls.syntax.edits import Edit
@@ -30,9 +30,10 @@ def spelling_edits(document: Document, variable: Variable, new_name: str) -> lis
             is_field = type(node).__name__ in ("FormattedValue", "Interpolation")
             if is_field and not nodes.isdisjoint(ast.walk(vars(node)["value"])):
                 edits += _keep_label(unit, vars(node)["value"])
-    if variable.owner.type == s.MODULE:
-        for entry in read_exports(document).of(variable.name):
-            edits += _respell_entry(variable, entry, normalise(new_name))
+    if variable.owner.type == s.MODULE and (listed := read_dunder_all(document.analysis.module)):
+        entries = {entry.node: entry for entry in listed.entries if entry.name == variable.name}
+        for entry in entries.values():
+            edits += _respell_entry(entry, variable.owner.unit, normalise(new_name))
     return sorted(edits)
 
 
@@ -49,18 +50,11 @@ def _respell(mention: Mention, new_name: str) -> Edit:
     return Edit(Span(*whole[2:], *whole[2:]), alias)
 
 
-def _respell_entry(variable: Variable, entry: ast.Constant, new_name: str) -> list[Edit]:
-    skeleton, name = variable.owner.unit, variable.name
-    span, edits = skeleton.span(entry), []
-    in_string = re.compile(rf"""(?<=[\s,"']){re.escape(name)}(?=[\s,"'])""")
-    for line in range(span.line, span.end_line + 1):
-        for word in in_string.finditer(f" {skeleton.source.line(line)} "):
-            found = Span(line, word.start() - 1, line, word.end() - 1)
-            if span[:2] < found[:2] < span[2:]:
-                edits.append(Edit(found, new_name))
-    if not edits:
-        raise Obstacle(f"The `{name}` in `__all__` on line {span.line} is split or escaped.")
-    return edits
+def _respell_entry(entry: Entry, skeleton: Unit, new_name: str) -> list[Edit]:
+    if spans := entry.spans(skeleton):
+        return [Edit(span, new_name) for span in spans]
+    line = skeleton.line(entry.node)
+    raise Obstacle(f"The `{entry.name}` in `__all__` on line {line} is split or escaped.")
 
 
 def _keep_label(unit: Unit, value: Any) -> Iterator[Edit]:

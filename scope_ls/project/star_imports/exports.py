@@ -2,15 +2,14 @@
 
 import ast
 import os
-import re
-from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import NamedTuple
 
 from scope_ls.project.files.contents import read_text
 from scope_ls.project.problems import Problem
 from scope_ls.project.star_imports.finder import Unresolved
-from scope_ls.project.star_imports.listed import Listed, ModuleName, read_listed
+from scope_ls.semantics.exports import read_dunder_all
+from scope_ls.semantics.imports import STAR, ModuleName, imports_in
 from scope_ls.semantics.namespaces import ANY_NAME, injected_globals
 from scope_ls.semantics.options import Options
 from scope_ls.semantics.queries import View
@@ -20,13 +19,19 @@ from scope_ls.syntax.parsing import parse_module
 from scope_ls.syntax.source import Source
 from scope_ls.syntax.tree import ancestors, last_name
 
-_LIST_OR_IMPORT = re.compile("__all__|import")
 _ONLY_READ_A_NAME = frozenset({"getLogger", "get_logger", "Flask", "Blueprint", "version", "print"})
+
+
+class Listed(NamedTuple):
+    """A complete `DunderAll` without its nodes, so that the cache holds no tree."""
+
+    names: frozenset[str]
+    borrowed: tuple[ModuleName, ...]
+    is_certain: bool
 
 
 class Exports(NamedTuple):
     listed: Listed | None
-    """Its `__all__`."""
     bound: frozenset[str]
     stars: tuple[ModuleName, ...]
     is_open: bool
@@ -70,33 +75,29 @@ def _read(text: str, path: str) -> Exports | None:
     source = Source(text)
     try:
         module = Module(source, parse_module(source), options)
-        nodes = list(_nodes_of_interest(module.tree, source.lines_matching(_LIST_OR_IMPORT)))
-        listed = read_listed(module.tree, nodes)
+        listed = _listed(module)
     except (Unresolved, RecursionError):
         return None
     if any(
         type(candidate.node) is Broken for unit in module.units for candidate in unit.candidates
     ):
         return None
-    stars = tuple(
-        (node.module or "", node.level)
-        for node in nodes
-        if type(node) is ast.ImportFrom and node.names[0].name == "*"
-    )
+    stars = tuple(each.module for each in imports_in(module.tree.body) if each.name == STAR)
     injected = injected_globals(View(module))
     is_partial_stub = options.is_stub and "__getattr__" in module.scope.bound
     is_open = ANY_NAME in injected or is_partial_stub or _lends_itself(module)
     return Exports(listed, _bound(module) | injected, stars, is_open)
 
 
-def _nodes_of_interest(node: ast.AST, lines: list[int]) -> Iterator[ast.AST]:
-    """Those that span one of the lines. Walking the whole tree would cost more than parsing it."""
-    yield node
-    for child in ast.iter_child_nodes(node):
-        first = getattr(child, "lineno", 0) if not getattr(child, "decorator_list", None) else 0
-        index = bisect_left(lines, first)
-        if index < len(lines) and lines[index] <= getattr(child, "end_lineno", lines[index]):
-            yield from _nodes_of_interest(child, lines)
+def _listed(module: Module) -> Listed | None:
+    found = read_dunder_all(module)
+    if not found:
+        return None
+    # An empty list is there to be filled, perhaps from another module.
+    is_empty = found.is_certain and not found.names and not found.borrowed
+    if is_empty or not found.is_complete:
+        raise Unresolved
+    return Listed(found.names, found.borrowed, found.is_certain)
 
 
 def _bound(module: Module) -> frozenset[str]:

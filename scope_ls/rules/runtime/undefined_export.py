@@ -1,7 +1,8 @@
 """A name in `__all__` that the module does not have.
 
 `from module import *` raises `AttributeError` on it. Packages, where the name may be a submodule,
-and modules with a `__getattr__` are left alone.
+and modules with a `__getattr__` are left alone. So is a name that may be removed from the list
+again, or that is added under a test, unless that only tests whether an optional import worked.
 
 ## Example
 
@@ -20,28 +21,77 @@ def parse(text): ...
 ```
 """
 
+import ast
 from collections.abc import Iterator
 from functools import partial
 
 from scope_ls.rules.base import Rule
-from scope_ls.rules.findings import WARNING, Finding, Fix
+from scope_ls.rules.findings import WARNING, Finding
 from scope_ls.rules.fixes.spelling import respell
-from scope_ls.semantics.queries import Context
-from scope_ls.semantics.verdicts import UndefinedExport
+from scope_ls.semantics.exports import (
+    ALL,
+    PRESENT,
+    ExportList,
+    may_remove_entries,
+    top_level_entries,
+)
+from scope_ls.semantics.imports import imports_in
+from scope_ls.semantics.namespaces import ANY_NAME, injected_globals
+from scope_ls.semantics.queries import Context, View
+from scope_ls.semantics.scopes.builtins import MODULE_NAMES
+from scope_ls.semantics.scopes.scope import Scope
+from scope_ls.syntax.tree import ancestors
 
 RULE = Rule(__name__, __doc__, WARNING, None)
 
 
-@RULE.on(UndefinedExport)
-def check(verdict: UndefinedExport, context: Context) -> Iterator[Finding]:
-    message = f"{verdict.name!r} is in __all__, but the module does not define it"
-    yield RULE.finding(verdict.place.span, message, propose_fixes=partial(_fixes, verdict))
+@RULE.on(ExportList)
+def check(exports: ExportList, context: Context) -> Iterator[Finding]:
+    scope = exports.scope
+    if context.options.is_package or "__getattr__" in scope.bound:
+        return
+    entries = [entry for entry in top_level_entries(scope) if entry.state == PRESENT]
+    missing = context.query(_missing, frozenset(entry.name for entry in entries))
+    if not missing or context.query(_function_may_remove):
+        return
+    injected = context.query(injected_globals)
+    missing = frozenset() if ANY_NAME in injected else missing - injected
+    for entry in dict.fromkeys(entries):
+        name = entry.name
+        if name in missing and all(_is_import_flag(test, scope) for test in entry.tests):
+            spans = entry.spans(scope.unit)
+            is_one_word = spans and entry.node.value != name
+            yield RULE.finding(
+                spans[0] if is_one_word else scope.unit.span(entry.node),
+                f"{name!r} is in __all__, but the module does not define it",
+                propose_fixes=partial(respell, name, spans, scope.bound) if spans else tuple,
+            )
 
 
-def _fixes(verdict: UndefinedExport) -> list[Fix]:
-    name, place = verdict
-    span = place.span
-    if place.scope.unit.source.slice(span)[1:-1] != name:
-        return []
-    inside = span._replace(column=span.column + 1, end_column=span.end_column - 1)
-    return respell(name, [inside], place.scope.bound)
+def _missing(view: View, names: frozenset[str]) -> frozenset[str]:
+    module = view.module
+    own = (module.implicit - module.builtins) | MODULE_NAMES
+    return frozenset(name for name in names if name not in own and not module.binds(name))
+
+
+def _function_may_remove(view: View) -> bool:
+    return any(may_remove_entries(view.depend_on(unit).node) for unit in view.functions_using(ALL))
+
+
+def _is_import_flag(test: ast.expr, scope: Scope) -> bool:
+    """Whether the test is of a variable that only a `try` around an import sets.
+
+    Any other test may be false wherever the name is missing, as one of the platform often is.
+    """
+    match test:
+        case ast.UnaryOp(ast.Not(), inner) | ast.Compare(inner, _, [ast.Constant(None)]):
+            return _is_import_flag(inner, scope)
+        case ast.Name(name) if bindings := scope.bindings(name):
+            return all(
+                any(map(_tries_import, ancestors(scope.node, each.node))) for each in bindings
+            )
+    return False
+
+
+def _tries_import(node: ast.AST) -> bool:
+    return type(node) is ast.Try and any(imports_in(node.body))

@@ -305,6 +305,9 @@ DECLINED = [
     "from m import *\n$unknown",
     "__all__ = ['a'] + more\n$b = 1",
     "__all__ = []\ndef _add(f): __all__.append(f.__name__)\n$b = 1",
+    "if input():\n __all__ = ['a']\n$b = 1",
+    "import m\n__all__ = m.__all__\n$b = 1",
+    "__all__ = []\n@public\ndef $b(): pass",
     "$x = 1\nglobals()",
     "a.$b",
     "# $x",
@@ -344,6 +347,12 @@ def test_all_may_be_one_string():
         "from pkg.shapes import a, \\\n area",
         "import shapes as s\ns.area()",
         "patch('pkg.shapes.area')",
+        "def f():\n    from shapes import area",
+        "class A:\n    def f(self):\n        if self: x = 1; from ..shapes import(area)",
+        "from shapes import (  # (the old name)\n area)",
+        "from shapes import area\nbroken(",
+        "from shapes imports area",
+        "'>>> from shapes import area'",
     ],
 )
 def test_a_name_that_another_file_uses_is_declined(other):
@@ -351,6 +360,32 @@ def test_a_name_that_another_file_uses_is_declined(other):
     private = Neighbours("shapes", lambda: [other.replace("area", "_area")])
     assert renamed("def $_area(): pass", "_size", private) is None
     assert renamed("def _area($a): pass", "b", private) is None
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        "from shapes import other; area = 1",
+        "from shapes import other as area",
+        "from shapes import other  # not area",
+        "import shapes\nfrom lines import area",
+        "from shapes.lines import area",
+        "from . import area, shapes",
+        "import shapes\nbroken(",
+    ],
+)
+def test_another_files_namesake_is_no_obstacle(other):
+    assert renamed(LISTED, "size", Neighbours("shapes", lambda: [other]))
+
+
+def test_a_module_of_a_package_imports_from_it_without_naming_it():
+    inner = Neighbours("shapes", lambda: ["from . import area"])
+    assert renamed(LISTED, "size", inner, is_package=True) is None
+
+
+def test_a_name_that_is_removed_from_all_is_updated_in_both_places():
+    text = "__all__ = ['a', 'b']\n__all__.remove('a')\n$a = b = 1"
+    assert renamed(text, "c", ALONE) == "__all__ = ['c', 'b']\n__all__.remove('c')\nc = b = 1"
 
 
 def test_a_star_import_takes_only_what_is_exported():
