@@ -30,7 +30,7 @@ def run(arguments: Namespace) -> int:
         configuration.overrides,
         configuration.base,
         configuration.python,
-        repair=grade if arguments.fix or arguments.diff else None,
+        fix_grade=grade if arguments.fix or arguments.diff else None,
         stdin_name=arguments.stdin_filename or STDIN,
     )
     return _Check(arguments, task, configuration).run()
@@ -87,28 +87,28 @@ class _Check:
         self.problems += [f"{listed(paths)}: {problem}" for problem, paths in troubled.items()]
 
     def _fixes(self) -> None:
-        if self.task.repair is None:
+        if self.task.fix_grade is None:
             return
-        from scope_ls.cli.repairs import print_diff, print_repaired
-        from scope_ls.project.running.autofix import write_repair
+        from scope_ls.cli.autofix import print_diff, print_fixed
+        from scope_ls.project.running.autofix import write_fixed
 
         for file in self.files:
             outcome = self.outcomes[file.path]
-            repair = outcome.get("repair")
+            fixed = outcome.get("fixed")
             if self.arguments.diff:
-                if repair:
-                    print_diff(self._shown(file), repair)
+                if fixed:
+                    print_diff(self._shown(file), fixed)
                 continue
             try:
                 if file.path == STDIN:
-                    print_repaired(repair)
-                elif repair:
-                    write_repair(file.path, repair)
+                    print_fixed(fixed)
+                elif fixed:
+                    write_fixed(file.path, fixed)
             except Problem as problem:
                 self.problems.append(f"{self._shown(file)}: {problem}")
-                outcome.pop("repair", None)
-            if "repair" in outcome:
-                outcome["reports"] = outcome["repair"]["remaining"]
+                outcome.pop("fixed", None)
+            if "fixed" in outcome:
+                outcome["reports"] = outcome["fixed"]["remaining"]
 
     def _print_findings(self) -> str:
         """Gives the summary."""
@@ -120,13 +120,13 @@ class _Check:
                 if (reports := self.outcomes[file.path].get("reports"))
             }
             ordered: Reports = [(path, one) for path in sorted(by_path) for one in by_path[path]]
-            # With both, standard output carries the mended program.
+            # With both, standard output carries the fixed program.
             stream = sys.stderr if arguments.fix and STDIN in self.outcomes else sys.stdout
             render = import_module(f"scope_ls.cli.formats.{arguments.format}").render
             stream.write(render(ordered, Palette(stream)))
         if arguments.format not in ("text", "concise"):
             return ""
-        return summary(list(self.outcomes.values()), arguments.fix, self.task.repair)
+        return summary(list(self.outcomes.values()), arguments.fix, self.task.fix_grade)
 
     def _baseline_to_write(self) -> Baseline | None:
         """Read before the work, so that a mistyped name never overwrites some other file."""

@@ -18,10 +18,10 @@ def summary(outcomes: list[Outcome], fixed: bool, taken: int | None) -> str:
         for severity in SEVERITIES
         if (count := severities[severity])
     ]
-    repaired = sum(outcome["repair"]["count"] for outcome in outcomes if "repair" in outcome)
+    fix_count = sum(outcome["fixed"]["count"] for outcome in outcomes if "fixed" in outcome)
     grades = Counter(fix["grade"] for report in reports for fix in report["fixes"][:1])
     notes = {
-        f"{counted(repaired, 'fix', 'es')} {'applied' if fixed else 'to apply'}": repaired,
+        f"{counted(fix_count, 'fix', 'es')} {'applied' if fixed else 'to apply'}": fix_count,
         f"{grades[SAFE]} fixable with --fix": grades[SAFE] and taken is None,
         f"{grades[LIKELY]} fixable with --fix --unsafe-fixes": grades[LIKELY] and taken != LIKELY,
     }

@@ -51,7 +51,7 @@ class _Use(NamedTuple):
 
 
 class Trial:
-    """Tries fixes on a document, which is put back each time. Its findings' `mend` goes stale."""
+    """Tries fixes on a document, and puts it back each time. `propose_fixes` then goes stale."""
 
     def __init__(self, document: Document, proposals: Sequence[Proposal]) -> None:
         self._document = document

@@ -96,7 +96,7 @@ class Connection(JsonRPCServer):
 
     def report_server_error(self, error: Exception, source: Any = None) -> None:
         if isinstance(error, JsonRpcException):
-            # A client's fault, which its user cannot mend.
+            # A client's fault, which its user cannot fix.
             print(f"scope-ls: {error.message}", file=sys.stderr)
             return
         place = [(frame.f_code, line) for frame, line in traceback.walk_tb(error.__traceback__)]

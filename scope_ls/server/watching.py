@@ -47,16 +47,16 @@ class StarAnswers:
 
     def __call__(self, module: str, dots: int) -> frozenset[str] | None:
         if (module, dots) not in self._answers:
-            self._answers[module, dots] = self._ask(module, dots)
+            self._answers[module, dots] = self._resolve(module, dots)
         return self._answers[module, dots]
 
-    def ask_again(self) -> bool:
+    def refresh(self) -> bool:
         """Whether any answer has changed."""
         before = self._answers
-        self._answers = {question: self._ask(*question) for question in before}
+        self._answers = {query: self._resolve(*query) for query in before}
         return self._answers != before
 
-    def _ask(self, module: str, dots: int) -> frozenset[str] | None:
+    def _resolve(self, module: str, dots: int) -> frozenset[str] | None:
         names = self.resolver(module, dots)
         self.watcher.watch(self.resolver.dependencies)
         return names

@@ -86,7 +86,7 @@ class Workspace:
             self._changed_imports.add(file.path)
 
     def buffer(self, uri: str) -> Buffer | None:
-        """An open buffer of Python that we can answer questions about."""
+        """An open buffer of Python that we can answer queries about."""
         buffer = self.buffers.get(uri)
         return buffer if buffer and self._catch_up(buffer.file) and buffer.lines else None
 
@@ -131,7 +131,7 @@ class Workspace:
         answers = self._star_answers.setdefault(file, StarAnswers(resolver, watcher))
         answers.resolver, answers.watcher = resolver, watcher
         options = options._replace(resolve_star=answers, is_notebook=isinstance(file, OpenNotebook))
-        if answers.ask_again() or options != file.document.options:
+        if answers.refresh() or options != file.document.options:
             self._start_afresh(file, options)
         self._unpublished[file] = None
         if options.target > RUNNING and not file.is_excluded:
@@ -166,7 +166,7 @@ class Workspace:
         for path in paths:
             self._stars.forget(path)
         for file, answers in list(self._star_answers.items()):
-            if any(map(answers.resolver.depends_on, paths)) and answers.ask_again():
+            if any(map(answers.resolver.depends_on, paths)) and answers.refresh():
                 self._start_afresh(file, file.document.options)
                 self._unpublished[file] = None
         if self._unpublished:

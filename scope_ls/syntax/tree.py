@@ -1,4 +1,4 @@
-"""Small questions about a tree."""
+"""Small queries about a tree."""
 
 import ast
 from bisect import bisect_left, bisect_right

@@ -148,14 +148,14 @@ j
         ("a  # scope-ls: ignore[undefnied-name]", "a  # scope-ls: ignore[undefined-name]"),
     ],
 )
-def test_an_idle_comment_is_reported_and_mended(before, after):
-    [idle] = [f for f in analyze(before).findings if f.rule == "unused-suppression"]
-    assert idle.severity == "info"
-    assert fixed(before, idle.fixes[0]) == after
+def test_an_unused_comment_is_reported_and_fixed(before, after):
+    [unused] = [f for f in analyze(before).findings if f.rule == "unused-suppression"]
+    assert unused.severity == "info"
+    assert fixed(before, unused.fixes[0]) == after
     assert found(after) == []
 
 
-def test_a_comment_that_may_be_needed_elsewhere_is_not_idle():
+def test_a_comment_that_may_be_needed_elsewhere_is_not_unused():
     assert found("x = 1  # noqa: F821") == []
     assert found("a  # scope-ls: ignore[undefined-name]", ignore=["undefined-name"]) == []
     assert found("a  # scope-ls: ignore", ignore=["undefined-name"]) == []

@@ -49,7 +49,7 @@ def findings(tmp_path_factory):
 
 
 @pytest.mark.parametrize("name", all_rules())
-def test_the_example_gets_the_finding_and_the_mended_one_does_not(findings, name):
+def test_the_example_gets_the_finding_and_the_fixed_one_does_not(findings, name):
     rule = all_rules()[name]
     assert name in [finding["rule"] for finding in findings(rule, "Example")]
     left = findings(rule, "Fixed")

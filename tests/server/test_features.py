@@ -205,7 +205,7 @@ async def test_scope_tree(client):
     assert ("count", "cell") in [(symbol.name, symbol.kind) for symbol in counter.symbols]
 
 
-async def test_the_best_quick_fix_comes_first_and_mends_the_program(client):
+async def test_the_best_quick_fix_comes_first_and_fixes_the_program(client):
     document = await opened(client, MISPLACED)
     actions = await client.text_document_code_action_async(
         types.CodeActionParams(document, span(2, 0, 2, 0), types.CodeActionContext([]))

@@ -222,15 +222,16 @@ import sys
 from scope_ls.engine import analysis
 from scope_ls.server.main import serve
 
-checks_by_lead = analysis.checks_by_lead
+checks_by_trigger = analysis.checks_by_trigger
 
-def fail(lead, context):
-    raise KeyError(id(lead))
+def fail(trigger, context):
+    raise KeyError(id(trigger))
 
 def with_a_faulty_rule(rules):
-    return {lead: [("faulty", fail), *checks] for lead, checks in checks_by_lead(rules).items()}
+    table = checks_by_trigger(rules)
+    return {trigger: [("faulty", fail), *checks] for trigger, checks in table.items()}
 
-analysis.checks_by_lead = with_a_faulty_rule
+analysis.checks_by_trigger = with_a_faulty_rule
 sys.exit(serve())
 """
 

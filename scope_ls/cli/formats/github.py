@@ -22,6 +22,6 @@ def _annotation(path: str, report: Report) -> str:
             properties |= {"col": report["column"], "endColumn": report["end_column"]}
     properties["title"] = f"scope-ls ({report['rule']})"
     head = ",".join(f"{key}={str(value).translate(_PROPERTY)}" for key, value in properties.items())
-    notes = [f"{within_file(remark)}: {remark['message']}" for remark in report["related"]]
+    notes = [f"{within_file(label)}: {label['message']}" for label in report["related"]]
     message = "\n".join([message_with_cell(report), *notes]).translate(_DATA)
     return printable(f"::{_COMMANDS[report['severity']]} {head}::{message}")

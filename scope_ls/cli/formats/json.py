@@ -24,8 +24,8 @@ def _finding(path: str, report: Report) -> dict[str, object]:
         "path": path,
         **_pick(report, *_PLACE, "rule", "severity", "raises", "message"),
         "related": [
-            {"path": path, **_pick(remark, "cell", "line", "column", "message")}
-            for remark in report["related"]
+            {"path": path, **_pick(label, "cell", "line", "column", "message")}
+            for label in report["related"]
         ],
         "fixes": [
             {"title": fix["title"], "automatic": fix["grade"] == SAFE, "edits": fix["edits"]}

@@ -48,8 +48,8 @@ def _result(path: str, report: Report, fingerprint: str) -> Json:
         "message": _message(message_with_cell(report)),
         "locations": [_location(artifact, report)],
         "relatedLocations": [
-            {"id": index, "message": _message(remark["message"]), **_location(artifact, remark)}
-            for index, remark in enumerate(report["related"])
+            {"id": index, "message": _message(label["message"]), **_location(artifact, label)}
+            for index, label in enumerate(report["related"])
         ],
         "partialFingerprints": {"scopeLs/v1": fingerprint},
     }

@@ -3,10 +3,10 @@
 from scope_ls.cli.formats import Reports
 from scope_ls.cli.formats.concise import headline
 from scope_ls.cli.terminal import Palette, printable
-from scope_ls.project.running.outcome import Remark, Report
+from scope_ls.project.running.outcome import Label, Report
 from scope_ls.rules.findings import LIKELY, SAFE, SILENCING
 
-_LABELS = {SAFE: "fix (--fix applies it)", LIKELY: "help (--unsafe-fixes applies it)"}
+_HEADINGS = {SAFE: "fix (--fix applies it)", LIKELY: "help (--unsafe-fixes applies it)"}
 
 
 def render(reports: Reports, palette: Palette) -> str:
@@ -16,34 +16,34 @@ def render(reports: Reports, palette: Palette) -> str:
 
 
 def _lines(path: str, report: Report, palette: Palette) -> list[str]:
-    remarks = [report, *report["related"]] if report["excerpt"] else [*report["related"]]
-    width = max(len(str(remark["line"])) for remark in (report, *remarks)) + 2
+    labels = [report, *report["related"]] if report["excerpt"] else [*report["related"]]
+    width = max(len(str(label["line"])) for label in (report, *labels)) + 2
 
-    def gutter(label: object = "", bar: str = "|") -> str:
-        return palette.paint("faint", f"{label:>{width}} {bar}")
+    def gutter(number: object = "", bar: str = "|") -> str:
+        return palette.paint("faint", f"{number:>{width}} {bar}")
 
     lines, previous = [headline(path, report, palette)], ""
-    for remark in remarks:
-        source = f"{gutter(remark['line'])} {_shown(remark['excerpt'])}".rstrip()
+    for label in labels:
+        source = f"{gutter(label['line'])} {_shown(label['excerpt'])}".rstrip()
         if source != previous:
             lines.append(previous := source)
-        lines.append(f"{gutter()} {_underline(remark, report, palette)}")
+        lines.append(f"{gutter()} {_underline(label, report, palette)}")
     # Any finding can be silenced, so to say that each time is noise.
     for fix in [fix for fix in report["fixes"] if fix["grade"] != SILENCING][:1]:
-        label = _LABELS.get(fix["grade"], "help")
-        lines.append(f"{gutter(bar='=')} {label}: {printable(fix['title'])}")
+        heading = _HEADINGS.get(fix["grade"], "help")
+        lines.append(f"{gutter(bar='=')} {heading}: {printable(fix['title'])}")
     return [*lines, ""]
 
 
-def _underline(remark: Remark, report: Report, palette: Palette) -> str:
-    text, first = remark["excerpt"], remark["excerpt_column"]
-    end = remark["end_column"] - first if remark["end_line"] == remark["line"] else len(text)
-    indent = _width(text[: remark["column"] - first])
+def _underline(label: Label, report: Report, palette: Palette) -> str:
+    text, first = label["excerpt"], label["excerpt_column"]
+    end = label["end_column"] - first if label["end_line"] == label["line"] else len(text)
+    indent = _width(text[: label["column"] - first])
     length = max(_width(text[:end]) - indent, 1)
-    if remark is report:
+    if label is report:
         return " " * indent + palette.paint(report["severity"], "^" * length)
-    cell = f"cell {remark['cell']}: " if remark.get("cell") != report.get("cell") else ""
-    note = printable(cell + remark["message"])
+    cell = f"cell {label['cell']}: " if label.get("cell") != report.get("cell") else ""
+    note = printable(cell + label["message"])
     return " " * indent + palette.paint("info", f"{'-' * length} {note}")
 
 

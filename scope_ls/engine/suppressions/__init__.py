@@ -9,7 +9,7 @@ _OUR_COMMENT = re.compile(r"#[ \t]*scope-ls[ \t]*:")
 
 
 def apply_suppressions(findings: list[Finding], module: Module) -> list[Finding]:
-    """A file's findings without the silenced ones, and with one for each idle comment of ours.
+    """A file's findings without the silenced ones, and with one for each unused comment of ours.
 
     Each gets a last fix, which silences its line.
     """

@@ -22,7 +22,7 @@ class Comments:
     def __init__(self, module: Module) -> None:
         self._module = module
         self._source = module.source
-        self._gaps: dict[Span, dict[int, int]] = {}
+        self._string_ends: dict[Span, dict[int, int]] = {}
 
     def start(self, line: int) -> int | None:
         """The column of the line's comment, if it has one."""
@@ -52,9 +52,9 @@ class Comments:
                 span = unit.span(node)
                 if span.line == span.end_line and type(node) is not Broken:
                     return True
-                if span not in self._gaps:
-                    self._gaps[span] = _gaps(self._source.slice(span), span)
-                return column < self._gaps[span].get(line, column + 1)
+                if span not in self._string_ends:
+                    self._string_ends[span] = _string_ends(self._source.slice(span), span)
+                return column < self._string_ends[span].get(line, column + 1)
         return False
 
     def _descend(self, line: int, column: int) -> Iterator[tuple[Unit, ast.AST]]:
@@ -94,12 +94,12 @@ def _child_at(node: ast.AST, place: tuple[int, int]) -> ast.AST | None:
     return None
 
 
-def _gaps(text: str, span: Span) -> dict[int, int]:
+def _string_ends(text: str, span: Span) -> dict[int, int]:
     """Adjacent strings are one node. By line, the column from which no string is open in it."""
     import io
     import tokenize
 
-    gaps: dict[int, int] = {}
+    ends: dict[int, int] = {}
     open_strings = 0
     padded = f"(\n{' ' * span.column}{text}\n)".encode(errors="replace").decode()
     # In broken text, the lines before the fault are still right.
@@ -108,5 +108,5 @@ def _gaps(text: str, span: Span) -> dict[int, int]:
             name = tokenize.tok_name[token.type]
             open_strings += name.endswith("STRING_START") - name.endswith("STRING_END")
             if name in ("COMMENT", "NL", "NEWLINE") and not open_strings:
-                gaps.setdefault(span.line + token.start[0] - 2, token.start[1])
-    return gaps
+                ends.setdefault(span.line + token.start[0] - 2, token.start[1])
+    return ends

@@ -51,9 +51,9 @@ class Silencer:
             for finding in findings
             if not self._silences(finding)
         ]
-        # Text that is set aside has no findings, so its comments would only seem idle.
+        # Text that is set aside has no findings, so its comments would only seem unused.
         if self._all_ours and not any(finding.rule == SYNTAX_ERROR for finding in kept):
-            kept += self._idle()
+            kept += self._unused()
             kept.sort(key=lambda finding: finding.span)
         return kept
 
@@ -127,7 +127,7 @@ class Silencer:
             return line, around.end_line if around else line if column else end
         return line, around.end_line if around and code.endswith(":") else line
 
-    def _idle(self) -> Iterator[Finding]:
+    def _unused(self) -> Iterator[Finding]:
         options = self._module.options
         running = default_rules() if options.rules is None else options.rules
         if _UNUSED not in running or any(ours.names_rule(_UNUSED) for ours in self._file_wide):
@@ -137,22 +137,22 @@ class Silencer:
         for ours in self._all_ours:
             if any(other.names_rule(_UNUSED) for other in self._ours[ours.line]):
                 continue
-            for finding in self._idle_parts(ours, running):
+            for finding in self._unused_parts(ours, running):
                 yield finding._replace(severity=options.severities.get(_UNUSED, finding.severity))
 
-    def _idle_parts(self, ours: Ours, running: frozenset[str]) -> Iterator[Finding]:
+    def _unused_parts(self, ours: Ours, running: frozenset[str]) -> Iterator[Finding]:
         used = self._used.get(ours, set())
         remove_all = partial(self._removal, ours)
         if not ours.names:
             if not used and (ours.names is not None or running >= default_rules()):
                 span = Span(ours.line, ours.column, ours.line, ours.end_column)
-                yield unused_suppression.idle_comment(span, remove_all)
+                yield unused_suppression.unused_comment(span, remove_all)
             return
         for index, (name, column) in enumerate(ours.names):
             if name not in used and (name in running or name not in all_rules()):
                 span = Span(ours.line, column, ours.line, column + len(name))
                 remove = remove_all if len(ours.names) == 1 else partial(ours.name_span, index)
-                yield unused_suppression.idle_name(span, name, remove)
+                yield unused_suppression.unused_name(span, name, remove)
 
     def _removal(self, ours: Ours) -> Span:
         """The directive with its reason, up to the next `#`; the line, if nothing else is on it."""

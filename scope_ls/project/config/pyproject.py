@@ -60,12 +60,14 @@ def lowest_version(requires_python: str) -> Version | None:
     clauses = re.findall(r"([<>=!~]=*)\s*v?(\d+)(?:\.(\d+))?(\.\*)?", requires_python)
     if not clauses:
         return None
-    floor, gaps = (0, 0), set()
+    floor, excluded = (0, 0), set()
     for operator, major, minor, wildcard in clauses:
         version = (int(major), int(minor or 0))
         if operator[0] in ">=~":
             floor = max(floor, version)
         elif operator == "!=" and wildcard:
-            gaps.add(version)
-    allowed = [version for version in VERSIONS.values() if version >= floor and version not in gaps]
+            excluded.add(version)
+    allowed = [
+        version for version in VERSIONS.values() if version >= floor and version not in excluded
+    ]
     return min(allowed, default=max(VERSIONS.values()))

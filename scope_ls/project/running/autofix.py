@@ -9,7 +9,7 @@ from scope_ls.project.files.atomic import write_atomically
 from scope_ls.project.files.contents import read_bytes
 from scope_ls.project.loader import open_text
 from scope_ls.project.problems import Problem
-from scope_ls.project.running.outcome import Repair
+from scope_ls.project.running.outcome import FixedFile
 from scope_ls.project.visible import offered_fixes, visible_findings
 from scope_ls.syntax.edits import apply_edits
 
@@ -32,9 +32,9 @@ def fixed_text(text: str, path: str, configuration: Configuration, grade: int) -
     return text, count
 
 
-def write_repair(path: str, repair: Repair) -> None:
+def write_fixed(path: str, fixed: FixedFile) -> None:
     """Raises a `Problem`, and leaves the file alone, unless it still is as it was checked."""
-    before, after = (repair[text].encode(repair["encoding"]) for text in ("before", "after"))
+    before, after = (fixed[text].encode(fixed["encoding"]) for text in ("before", "after"))
     current = read_bytes(path) if os.path.isfile(path) else None
     if current == after:  # It was also checked under another name, through a link.
         return

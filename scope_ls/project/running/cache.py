@@ -12,7 +12,7 @@ from scope_ls.project.running.stamps import Stamps, digest_of
 from scope_ls.project.running.store import Store
 
 CACHE_DIRECTORY = ".scope-ls-cache"
-_NEVER_KEPT = frozenset({"problems", "needs_newer", "repair"})
+_NEVER_KEPT = frozenset({"problems", "needs_newer", "fixed"})
 
 
 class Cache:

@@ -8,7 +8,7 @@ from scope_ls.project.loader import Opened, open_text
 from scope_ls.project.problems import Problem, Unparsable, internal_error
 from scope_ls.project.running.baseline import Entry
 from scope_ls.project.running.memory import tidy
-from scope_ls.project.running.outcome import Outcome, Repair
+from scope_ls.project.running.outcome import FixedFile, Outcome
 from scope_ls.project.running.reporter import Reporter, unparsable_report
 from scope_ls.project.running.task import Task
 from scope_ls.project.star_imports import Resolver
@@ -45,7 +45,7 @@ class Checker:
         except Unparsable as error:
             return self._unparsable(error, path)
         fixes = (fix for report in outcome.get("reports", ()) for fix in report["fixes"])
-        grade = self._task.repair
+        grade = self._task.fix_grade
         if grade is None or not any(fix["grade"] <= grade for fix in fixes):
             return outcome
         # A few encodings have two spellings for a character, and we may change no other byte.
@@ -55,7 +55,7 @@ class Checker:
             after, count = fixed_text(text, path, self._configuration, grade)
             if count:
                 remaining = check_text(after, path, self._configuration).get("reports", [])
-                outcome["repair"] = Repair(
+                outcome["fixed"] = FixedFile(
                     before=text, after=after, encoding=encoding, count=count, remaining=remaining
                 )
         return outcome

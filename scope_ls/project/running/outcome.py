@@ -13,7 +13,7 @@ class Place(TypedDict):
     end_column: int
 
 
-class Remark(Place):
+class Label(Place):
     message: str
     excerpt: str
     """The text of the first line, or of the part of it that starts at `excerpt_column`."""
@@ -30,19 +30,19 @@ class FixReport(TypedDict):
     edits: list[EditReport]
 
 
-class Report(Remark):
+class Report(Label):
     """One finding."""
 
     rule: str
     severity: str
     raises: str | None
-    related: list[Remark]
+    related: list[Label]
     fixes: list[FixReport]
     entry: list[str]
     """The fields of its `Entry` in a baseline."""
 
 
-class Repair(TypedDict):
+class FixedFile(TypedDict):
     """A file with its fixes applied."""
 
     before: str
@@ -59,7 +59,7 @@ class Outcome(TypedDict, total=False):
     baselined: int
     problems: list[str]
     """Why the file was not checked, or not fully."""
-    repair: Repair
+    fixed: FixedFile
     digest: str
     """Of the bytes that were checked."""
     dependencies: list[str]

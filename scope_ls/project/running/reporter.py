@@ -3,7 +3,7 @@
 from scope_ls.project.loader import Opened
 from scope_ls.project.problems import Unparsable
 from scope_ls.project.running.baseline import Entry
-from scope_ls.project.running.outcome import FixReport, Place, Remark, Report
+from scope_ls.project.running.outcome import FixReport, Label, Place, Report
 from scope_ls.rules.findings import ERROR, SYNTAX_ERROR, Finding, Fix
 from scope_ls.syntax.source import Source, Span
 
@@ -22,11 +22,11 @@ class Reporter:
     def report(self, finding: Finding, entry: Entry, fixes: list[Fix]) -> Report:
         cell = self._locate(finding.span)[0]
         return {
-            **self._remark(finding.span, finding.message, cell),
+            **self._label(finding.span, finding.message, cell),
             "rule": finding.rule,
             "severity": finding.severity,
             "raises": finding.raises,
-            "related": [self._remark(span, message, cell) for span, message in finding.related],
+            "related": [self._label(span, message, cell) for span, message in finding.related],
             "fixes": [self._fix(fix, cell) for fix in fixes],
             "entry": list(entry),
         }
@@ -38,7 +38,7 @@ class Reporter:
             "edits": [{**_place(*self._locate(span)), "text": text} for span, text in fix.edits],
         }
 
-    def _remark(self, span: Span, message: str, reader_cell: int | None) -> Remark:
+    def _label(self, span: Span, message: str, reader_cell: int | None) -> Label:
         cell, span = self._locate(span)
         if self._notebook and cell not in self._sources:
             self._sources[cell] = Source(self._notebook.cell_text(cell))

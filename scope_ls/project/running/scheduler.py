@@ -32,7 +32,7 @@ def check_files(
     missing: dict[str, File] = {}
     for file in files:
         outcome = cache.get(file) if cache else None
-        if outcome is None or (task.repair is not None and "reports" in outcome):
+        if outcome is None or (task.fix_grade is not None and "reports" in outcome):
             missing[file.path] = file
         else:
             outcomes[file.path] = outcome

@@ -12,7 +12,7 @@ class Task(NamedTuple):
     overrides: dict[str, object]
     base: str
     python: str | None
-    repair: int | None = None
+    fix_grade: int | None = None
     """Work out the text with the fixes applied that have this grade or a better one."""
     stdin_name: str = STDIN
 

@@ -105,14 +105,14 @@ class _Worker:
             with suppress(IndexError, OSError), self.requests, self.replies:
                 while True:
                     batch = waiting.popleft()
-                    outcomes = self._ask(batch)
+                    outcomes = self._request(batch)
                     answers.put((batch, outcomes))
                     if outcomes is None:
                         break
         finally:
             answers.put(None)
 
-    def _ask(self, batch: Batch) -> list[Outcome] | None:
+    def _request(self, batch: Batch) -> list[Outcome] | None:
         try:
             _send(self.requests, batch)
             outcomes: list[Outcome] = json.loads(self.replies.readline())

@@ -31,7 +31,7 @@ RULE = Rule(__name__, __doc__, INFO, None)
 _LEAST_LIKENESS = 0.8
 
 
-def idle_comment(span: Span, removal: Callable[[], Span]) -> Finding:
+def unused_comment(span: Span, removal: Callable[[], Span]) -> Finding:
     return RULE.finding(
         span,
         "this comment silences nothing",
@@ -39,7 +39,7 @@ def idle_comment(span: Span, removal: Callable[[], Span]) -> Finding:
     )
 
 
-def idle_name(span: Span, name: str, removal: Callable[[], Span]) -> Finding:
+def unused_name(span: Span, name: str, removal: Callable[[], Span]) -> Finding:
     def remove(grade: int) -> Fix:
         return Fix(f"Remove {name!r}", (Edit(removal(), ""),), grade)
 

@@ -19,10 +19,10 @@ def register(workspace: Workspace) -> None:
     for method, handler in _HANDLERS.items():
         feature(method)(partial(handler, workspace))
     for method, query in _QUERIES.items():
-        feature(method)(partial(_ask, query, workspace))
+        feature(method)(partial(_run_query, query, workspace))
 
 
-def _ask(query: Callable[..., object], workspace: Workspace, params: Any) -> object:
+def _run_query(query: Callable[..., object], workspace: Workspace, params: Any) -> object:
     """We answer for open documents only."""
     buffer = workspace.buffer(params.text_document.uri)
     return buffer and query(workspace, buffer, params)

@@ -90,9 +90,9 @@ def change_configuration(workspace: Workspace, params: types.DidChangeConfigurat
     if (section := our_section(params.settings)) is not None:
         take(section)
     elif workspace.connection.supports("workspace", "configuration"):
-        question = types.ConfigurationParams([types.ConfigurationItem(section=SECTION)])
+        request = types.ConfigurationParams([types.ConfigurationItem(section=SECTION)])
         protocol = workspace.connection.protocol
-        protocol.send_request(types.WORKSPACE_CONFIGURATION, question, take_answer)
+        protocol.send_request(types.WORKSPACE_CONFIGURATION, request, take_answer)
     workspace.look_at_disk()
 
 

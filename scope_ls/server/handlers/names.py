@@ -1,4 +1,4 @@
-"""Questions about the name at a position."""
+"""Queries about the name at a position."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

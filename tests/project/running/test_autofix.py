@@ -25,8 +25,8 @@ def test_fix_keeps_the_way_that_the_file_was_saved(project, save):
     project.write({"a.py": save(LOCAL_BY_ACCIDENT)})
     status, out, err = project.run("check", "--fix", "--unsafe-fixes")
     assert (status, out, err) == (0, "", "Checked 1 file: no findings (1 fix applied).\n")
-    mended = LOCAL_BY_ACCIDENT.replace("():\n", "():\n    global n\n")
-    assert (project.path / "a.py").read_bytes() == save(mended)
+    fixed = LOCAL_BY_ACCIDENT.replace("():\n", "():\n    global n\n")
+    assert (project.path / "a.py").read_bytes() == save(fixed)
 
 
 @pytest.mark.parametrize("save", SAVINGS)
@@ -150,7 +150,7 @@ def test_in_a_notebook(project):
 
 
 @pytest.mark.parametrize("text", [FIXABLE, FIXED])
-def test_standard_input_comes_out_mended(project, text):
+def test_standard_input_comes_out_fixed(project, text):
     assert project.start("check", "--fix", "-", stdin=text.encode())[:2] == (0, FIXED)
 
 

@@ -84,7 +84,7 @@ def test_it_holds_from_any_directory_and_for_one_file_only(adopted, monkeypatch)
     assert adopted.paths("..") == ["a.py"]
 
 
-def test_writing_again_drops_the_mended_and_keeps_what_was_not_checked(adopted):
+def test_writing_again_drops_the_fixed_and_keeps_what_was_not_checked(adopted):
     adopted.write({"b.py": UNDEFINED, "c.py": UNDEFINED, "d.py": UNDEFINED})
     adopted.run("check", "--write-baseline", "old.json")
     assert recorded(adopted) == ["a.py", "b.py", "c.py", "d.py"]

@@ -23,7 +23,7 @@ def patched(before_each_file):
     program = f"""
 import os, signal, time
 from scope_ls.cli.main import main
-from scope_ls.project.checking import Checker
+from scope_ls.project.running.checker import Checker
 check = Checker.check
 def patched(self, path):
     {before_each_file}
@@ -55,10 +55,10 @@ def test_the_same_bytes_whatever_the_jobs(large, monkeypatch, method):
 
 def test_spawned_workers_are_given_the_task(project):
     project.write({"a.py": UNDEFINED + FIXABLE})
-    task = Task({"builtins": ["missing"]}, str(project.path), None, repair=True)
+    task = Task({"builtins": ["missing"]}, str(project.path), None, fix_grade=True)
     ((_, outcome),) = check_in_workers(task, {str(project.path / "a.py"): 1}, 2, None)
-    assert outcome["repair"]["after"] == UNDEFINED + FIXED
-    assert outcome["repair"]["remaining"] == []
+    assert outcome["fixed"]["after"] == UNDEFINED + FIXED
+    assert outcome["fixed"]["remaining"] == []
 
 
 @needs_fork

@@ -25,9 +25,9 @@ def find_suite():
     """The `test` package of the first interpreter that has it. Many are shipped without."""
     if folder := os.environ.get("SCOPE_LS_CPYTHON_TESTS"):
         return Path(folder)
-    question = "import sysconfig; print(sysconfig.get_path('stdlib'))"
+    script = "import sysconfig; print(sysconfig.get_path('stdlib'))"
     for program in filter(None, map(shutil.which, [sys.executable, "python3", "/usr/bin/python3"])):
-        answer = subprocess.run([program, "-c", question], capture_output=True, text=True)
+        answer = subprocess.run([program, "-c", script], capture_output=True, text=True)
         folder = Path(answer.stdout.strip(), "test")
         if (folder / "test_syntax.py").exists():
             return folder

@@ -77,8 +77,8 @@ def test_snippets_of_cpythons_own_tests(target, cpython_snippets):
 
 @each_target
 def test_the_standard_library_has_no_errors(target):
-    question = "import os; print(os.path.dirname(os.__file__))"
-    library = Path(subprocess.check_output([python(target), "-c", question], text=True).strip())
+    script = "import os; print(os.path.dirname(os.__file__))"
+    library = Path(subprocess.check_output([python(target), "-c", script], text=True).strip())
     paths = sorted(path for path in library.rglob("*.py") if "site-packages" not in path.parts)
     programs = []
     for path in random.Random(0).sample(paths, min(30 * SCALE, len(paths))):

@@ -180,10 +180,10 @@ def test_global_turns_into_nonlocal():
 def test_a_lazy_import_turns_into_a_plain_one():
     text = "def f():\n    lazy  import json\nf()\n"
     script = f"""if True:
-        from tests.compiler.support import findings
+        from tests.rules.compiler.support import findings
         from scope_ls.syntax.edits import apply_edits
         (finding,) = findings({text!r})
-        fixed = apply_edits({text!r}, next(finding.mend()).edits)
+        fixed = apply_edits({text!r}, next(finding.propose_fixes()).edits)
         exec(fixed)
         print(fixed, end="")
     """

@@ -1,4 +1,4 @@
-"""On each rule's page, CPython refuses the example as we do, and accepts the mended one."""
+"""On each rule's page, CPython refuses the example as we do, and accepts the fixed one."""
 
 import re
 

@@ -19,7 +19,7 @@ def findings_of(text):
     return findings
 
 
-def run_mended(text, rule):
+def run_fixed(text, rule):
     """Apply the first finding's fix until none is left, and give what the program logs."""
     text = textwrap.dedent(text)
     while offered := [fixes for finding, fixes in offers(text) if finding.rule == rule]:
@@ -119,7 +119,7 @@ def run_mended(text, rule):
 )
 @pytest.mark.filterwarnings("ignore:'continue' in a 'finally' block")
 def test_the_fix_for_break_means_the_same(text, logged):
-    assert run_mended(text, "multilevel-break") == logged
+    assert run_fixed(text, "multilevel-break") == logged
 
 
 @pytest.mark.parametrize(
@@ -165,7 +165,7 @@ def f(ready):
     ],
 )
 def test_the_fix_for_an_arrow_means_the_same(text, logged):
-    assert run_mended(text, "arrow-function") == logged
+    assert run_fixed(text, "arrow-function") == logged
 
 
 @pytest.mark.parametrize(

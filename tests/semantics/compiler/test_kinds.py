@@ -18,11 +18,13 @@ def document(text, minor=11):
     return Document(text, Options(target=(3, minor)))
 
 
-def answers(document, name, ask=kind_of):
+def answers(document, name, query=kind_of):
     """For each occurrence of the name, in the order of the text."""
     module = document.analysis.module
     found = [each for scope in module.scope.walk() for each in occurrences(scope)]
-    return [ask(module, each) for each in sorted(found, key=lambda o: o.span) if each.name == name]
+    return [
+        query(module, each) for each in sorted(found, key=lambda o: o.span) if each.name == name
+    ]
 
 
 @pytest.mark.parametrize(
@@ -127,7 +129,7 @@ def test_kinds_follow_an_edit():
     assert answers(text, "x") == ["cell", "free"]
 
 
-def test_asking_about_one_function_resolves_no_other():
+def test_a_query_about_one_function_resolves_no_other():
     module = document("def f(x): x\ndef g(y): y\n").analysis.module
     f, g = module.functions.values()
     assert [kind_of(module, each) for each in occurrences(f.scope)] == ["local", "local"]

@@ -7,21 +7,21 @@ from difflib import diff_bytes, unified_diff
 
 from scope_ls.cli.terminal import Palette, printable
 from scope_ls.project.files.contents import STDIN, read_bytes
-from scope_ls.project.running.outcome import Repair
+from scope_ls.project.running.outcome import FixedFile
 
 _STYLES = {"-": "removed", "+": "added", "@": "faint"}
 
 
-def print_repaired(repair: Repair | None) -> None:
-    """Standard input, mended or as it was."""
-    data = repair["after"].encode(repair["encoding"]) if repair else read_bytes(STDIN)
+def print_fixed(fixed: FixedFile | None) -> None:
+    """Standard input, fixed or as it was."""
+    data = fixed["after"].encode(fixed["encoding"]) if fixed else read_bytes(STDIN)
     sys.stdout.buffer.write(data)
 
 
-def print_diff(path: str, repair: Repair) -> None:
+def print_diff(path: str, fixed: FixedFile) -> None:
     """In the file's own bytes, for `git apply` or `patch -p1`; on a terminal, for reading."""
     before, after = (
-        io.BytesIO(repair[text].encode(repair["encoding"])).readlines()
+        io.BytesIO(fixed[text].encode(fixed["encoding"])).readlines()
         for text in ("before", "after")
     )
     # A tab tells `patch` where a name with spaces ends.
@@ -29,7 +29,7 @@ def print_diff(path: str, repair: Repair) -> None:
     paint = Palette(sys.stdout).paint
     for line in diff_bytes(unified_diff, before, after, b"a/" + name, b"b/" + name):
         if sys.stdout.isatty():
-            text = printable(line.decode(repair["encoding"], "replace").rstrip().expandtabs())
+            text = printable(line.decode(fixed["encoding"], "replace").rstrip().expandtabs())
             print(paint(_STYLES[text[0]], text) if text[:1] in _STYLES else text)
         else:
             ending = b"" if line.endswith(b"\n") else b"\n\\ No newline at end of file\n"
