@@ -8,7 +8,7 @@ from scope_ls import __version__
 from scope_ls.cli.formats import Reports, message_with_cell
 from scope_ls.cli.formats.gitlab import fingerprints
 from scope_ls.cli.terminal import Palette
-from scope_ls.project.reports import FixReport, Place, Report
+from scope_ls.project.running.outcome import FixReport, Place, Report
 from scope_ls.rules import all_rules
 from scope_ls.rules.base import Rule
 
@@ -48,8 +48,8 @@ def _result(path: str, report: Report, fingerprint: str) -> Json:
         "message": _message(message_with_cell(report)),
         "locations": [_location(artifact, report)],
         "relatedLocations": [
-            {"id": index, "message": _message(remark["message"]), **_location(artifact, remark)}
-            for index, remark in enumerate(report["related"])
+            {"id": index, "message": _message(label["message"]), **_location(artifact, label)}
+            for index, label in enumerate(report["related"])
         ],
         "partialFingerprints": {"scopeLs/v1": fingerprint},
     }

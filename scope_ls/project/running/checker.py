@@ -1,0 +1,106 @@
+"""Checking one file."""
+
+from scope_ls.project.config.configuration import Configuration
+from scope_ls.project.config.settings import ALL
+from scope_ls.project.files.contents import decode, digest, read_bytes
+from scope_ls.project.interpreters import is_unreadable, missing_message, needs_newer
+from scope_ls.project.loader import Opened, open_text
+from scope_ls.project.problems import Problem, Unparsable, internal_error
+from scope_ls.project.running.baseline import Entry
+from scope_ls.project.running.memory import tidy
+from scope_ls.project.running.outcome import FixedFile, Outcome
+from scope_ls.project.running.reporter import Reporter, unparsable_report
+from scope_ls.project.running.task import Task
+from scope_ls.project.star_imports import Resolver
+from scope_ls.project.visible import (
+    baseline_entries,
+    beyond_baseline,
+    offered_fixes,
+    unsilenced_findings,
+)
+from scope_ls.rules.findings import ERROR, SYNTAX_ERROR, Finding, Fix
+
+
+class Checker:
+    def __init__(self, task: Task, configuration: Configuration) -> None:
+        self._task = task
+        self._configuration = configuration
+
+    def check(self, path: str) -> Outcome:
+        """Whatever goes wrong is in the outcome, so that the other files are still checked."""
+        tidy()
+        name = self._task.name(path)
+        try:
+            data = read_bytes(path, name)
+            return {**self._check_bytes(data, name), "digest": digest(data)}
+        except Problem as problem:
+            return {"problems": [str(problem)]}
+        except Exception as error:
+            return {"problems": [internal_error(error)]}
+
+    def _check_bytes(self, data: bytes, path: str) -> Outcome:
+        try:
+            text, encoding = decode(data)
+            outcome = check_text(text, path, self._configuration)
+        except Unparsable as error:
+            return self._unparsable(error, path)
+        fixes = (fix for report in outcome.get("reports", ()) for fix in report["fixes"])
+        grade = self._task.fix_grade
+        if grade is None or not any(fix["grade"] <= grade for fix in fixes):
+            return outcome
+        # A few encodings have two spellings for a character, and we may change no other byte.
+        if text.encode(encoding) == data:
+            from scope_ls.project.running.autofix import fixed_text
+
+            after, count = fixed_text(text, path, self._configuration, grade)
+            if count:
+                remaining = check_text(after, path, self._configuration).get("reports", [])
+                outcome["fixed"] = FixedFile(
+                    before=text, after=after, encoding=encoding, count=count, remaining=remaining
+                )
+        return outcome
+
+    def _unparsable(self, error: Unparsable, path: str) -> Outcome:
+        """Reported whatever is selected: silence would say that the selected rules had run."""
+        settings = self._configuration.settings_for(path)
+        if {SYNTAX_ERROR, ALL}.intersection(settings.ignored_in(path)):
+            return {}
+        report = unparsable_report(error, dict(settings.severity).get(SYNTAX_ERROR, ERROR))
+        if Entry(*report["entry"]) in self._configuration.baseline_for(path):
+            return {"baselined": 1}
+        return {"reports": [report]}
+
+
+def check_text(text: str, path: str, configuration: Configuration) -> Outcome:
+    """What `check` reports for a file with this text. Raises `Problem` or `Unparsable`."""
+    opened = open_text(text, path, configuration)
+    analysis, module = opened.analysis, opened.analysis.module
+    outcome: Outcome = {}
+    if needs_newer(module):
+        outcome["needs_newer"] = True
+        if is_unreadable(module):
+            return {**outcome, "problems": [missing_message(module.options.target)]}
+    unsilenced = unsilenced_findings(analysis)
+    findings = beyond_baseline(analysis, unsilenced, configuration.baseline_for(path))
+    if findings:
+        entries = baseline_entries(analysis, findings)
+        fixes = _fixes(opened, findings)
+        outcome["reports"] = list(map(Reporter(opened).report, findings, entries, fixes))
+    if len(findings) < len(unsilenced):
+        outcome["baselined"] = len(unsilenced) - len(findings)
+    resolver = module.options.resolve_star
+    if isinstance(resolver, Resolver) and resolver.dependencies:
+        outcome["dependencies"] = sorted(resolver.dependencies)
+    if analysis.failures:
+        outcome["problems"] = list(analysis.failures)
+    analysis.close()
+    return outcome
+
+
+def _fixes(opened: Opened, findings: list[Finding]) -> list[list[Fix]]:
+    """A fault in working them out costs only them."""
+    try:
+        return offered_fixes(opened, findings)
+    except Exception as error:
+        opened.analysis.failures.append(internal_error(error))
+        return [[] for _ in findings]
