@@ -17,6 +17,7 @@ _OUR_RULES = [
     "loop-dependent-binding",
     "mangled-name",
     "possibly-unbound",
+    "possibly-undefined",
     "type-checking-only",
     "unbound-name",
     "undefined-export",

@@ -6,24 +6,18 @@ from functools import cached_property
 
 from scope_ls.rules import checks_by_trigger
 from scope_ls.rules.base import Check
-from scope_ls.rules.findings import Finding
+from scope_ls.rules.findings import SEVERITIES, Finding
 from scope_ls.semantics.options import Options
-from scope_ls.semantics.queries import ANY_FUNCTION, Context, Dependencies
+from scope_ls.semantics.queries import Context, Dependencies
 from scope_ls.semantics.scopes.module import Module
 from scope_ls.semantics.scopes.unit import Unit
-from scope_ls.semantics.triggers import (
-    THOROUGH_TRIGGERS,
-    Trigger,
-    candidate_triggers,
-    flow_triggers,
-    is_plain,
-)
+from scope_ls.semantics.trigger_sources import GATED_SOURCES, SOURCES, Trigger
 from scope_ls.syntax.parsing import parse
 from scope_ls.syntax.source import Source
 
 
 class Analysis:
-    """The one analyser. The checker makes one and asks once; a `Document` keeps one current."""
+    """The one analyser. The checker makes one and reads it once; a `Document` keeps one current."""
 
     def __init__(
         self,
@@ -37,9 +31,12 @@ class Analysis:
         self.module = Module(source, tree, options)
         self.failures: list[str] = []
         """Our own faults, each once. One of them costs one rule or one unit, not the file."""
-        self._is_thorough = options.rules is not None and any(
-            trigger_type in self._checks for trigger_type in THOROUGH_TRIGGERS
-        )
+        self._sources = GATED_SOURCES
+        if options.rules is not None:
+            self._sources = tuple(
+                each for each in SOURCES if not each.types.isdisjoint(self._checks)
+            )
+        self._gates = tuple({source.gate: None for source in self._sources})
         self._plain: set[Unit] = set()
         self._stale: set[Unit] = set(self.module.units)
         self._moved: set[Unit] = set()
@@ -50,8 +47,8 @@ class Analysis:
         self._findings: dict[Unit, list[Finding]] = {}
 
     @cached_property
-    def _checks(self) -> dict[type, list[tuple[str, Check]]]:
-        """A file without leads never imports the rules."""
+    def _checks(self) -> dict[type, list[tuple[int, str, Check]]]:
+        """A file without triggers never imports the rules."""
         return checks_by_trigger(self.module.options.rules)
 
     @classmethod
@@ -66,7 +63,7 @@ class Analysis:
     def findings(self) -> list[Finding]:
         """Of the chosen rules, in the order of the text. No comment has silenced any yet."""
         rules, severities = self.module.options.rules, self.module.options.severities
-        found = [each for each in self.raw_findings() if rules is None or each.rule in rules]
+        found = _once_each([f for f in self.raw_findings() if rules is None or f.rule in rules])
         if severities:
             found = [f._replace(severity=severities.get(f.rule, f.severity)) for f in found]
         return sorted(found, key=lambda finding: (finding.span, finding.rule, finding.message))
@@ -74,24 +71,33 @@ class Analysis:
     def raw_findings(self) -> list[Finding]:
         """With those of default rules that are switched off, since a fix must add none of them."""
         for unit in self._stale:
-            if not self._is_thorough and is_plain(unit, self.module):
+            if self._is_plain(unit):
                 if unit in self._contexts:
                     self._forget(unit)
                 self._plain.add(unit)
                 continue
             self._plain.discard(unit)
             context = self._contexts[unit] = Context(unit, self.module)
-            triggers = candidate_triggers(unit)
-            try:
-                triggers += flow_triggers(context, self._is_thorough)
-            except Exception as error:
-                self._failed("the flow analysis", error)
+            triggers: list[Trigger] = []
+            for source in self._sources:
+                try:
+                    triggers += source.find(context)
+                except Exception as error:
+                    self._failed("the flow analysis", error)
             self._report(context, triggers)
         for unit in self._moved - self._stale:
             self._report(self._contexts[unit], self._triggers[unit])
         self._stale.clear()
         self._moved.clear()
         return [finding for findings in self._findings.values() for finding in findings]
+
+    def _is_plain(self, unit: Unit) -> bool:
+        """Whether no gate lets a function through, as for most. It then makes no queries."""
+        module = self.module
+        for gate in self._gates:  # noqa: SIM110 (a generator would double the cost)
+            if not gate or gate(unit, module):
+                return False
+        return True
 
     def _failed(self, part: str, error: Exception) -> None:
         message = f"internal error in {part}: {type(error).__name__}: {error}"
@@ -102,7 +108,11 @@ class Analysis:
         unit, chosen = context.unit, context.options.rules
         findings: list[Finding] = []
         for trigger_type, trigger in triggers:
-            for rule, check in self._checks.get(trigger_type, ()):
+            before, last_rank = len(findings), 0
+            for rank, rule, check in self._checks.get(trigger_type, ()):
+                if rank > last_rank and len(findings) > before:
+                    break
+                last_rank = rank
                 try:
                     findings += check(trigger, context)
                 except Exception as error:
@@ -122,7 +132,7 @@ class Analysis:
         if names is None:
             self._revalidate_all()
             return
-        changed: Dependencies = {unit, ANY_FUNCTION, *names}
+        changed: Dependencies = {unit, *names}
         contexts = self._contexts
         dependents = [
             each for each in self._dependent if not changed.isdisjoint(contexts[each].dependencies)
@@ -150,7 +160,7 @@ class Analysis:
         self._moved.update(self._findings)
 
     def _revalidate_all(self) -> None:
-        self._stale.update([unit for unit in self._plain if not is_plain(unit, self.module)])
+        self._stale.update([unit for unit in self._plain if not self._is_plain(unit)])
         self._revalidate(self._contexts, None)
 
     def _revalidate(self, units: Iterable[Unit], changed: Dependencies | None) -> None:
@@ -163,5 +173,12 @@ class Analysis:
                     self._dependent.add(unit)
 
     def close(self) -> None:
-        """Free the analysis at once. Nothing of it, a finding's `mend` included, works after."""
+        """Free the analysis at once. Nothing of it works after, not even `propose_fixes`."""
         self.module.close()
+
+
+def _once_each(findings: list[Finding]) -> list[Finding]:
+    keyed = [finding for finding in findings if finding.once_per]
+    keyed.sort(key=lambda finding: (SEVERITIES.index(finding.severity), finding.span), reverse=True)
+    shown = {(finding.rule, finding.once_per): finding for finding in keyed}
+    return [finding for finding in findings if not finding.once_per] + list(shown.values())

@@ -17,10 +17,10 @@ from scope_ls.ide.wording import describe, listing
 from scope_ls.semantics.compiler.kinds import BUILTIN, GLOBAL, instruction_of, kind_of
 from scope_ls.semantics.compiler.resolve import CELL, LOCAL, is_inlined
 from scope_ls.semantics.flow.dataflow.reaching import Reaching, reaching_bindings
-from scope_ls.semantics.flow.unresolved import has_cells
 from scope_ls.semantics.queries import View
 from scope_ls.semantics.scopes import builtins
 from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.availability import has_cells
 from scope_ls.semantics.scopes.module import Module
 from scope_ls.semantics.scopes.occurrences import Occurrence
 from scope_ls.semantics.scopes.scope import Scope

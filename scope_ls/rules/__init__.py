@@ -41,10 +41,10 @@ def default_rules() -> frozenset[str]:
 
 
 @cache
-def checks_by_trigger(names: frozenset[str] | None) -> dict[type, list[tuple[str, Check]]]:
-    """The checks of the default rules and the named ones, by the type of lead that they follow."""
-    table: dict[type, list[tuple[str, Check]]] = {}
+def checks_by_trigger(names: frozenset[str] | None) -> dict[type, list[tuple[int, str, Check]]]:
+    """The checks of the default rules and the named ones, each with its rank, lowest first."""
+    table: dict[type, list[tuple[int, str, Check]]] = {}
     for name in sorted(default_rules().union(names or ())):
-        for trigger_type, check in all_rules()[name].checks:
-            table.setdefault(trigger_type, []).append((name, check))
-    return table
+        for trigger_type, rank, check in all_rules()[name].checks:
+            table.setdefault(trigger_type, []).append((rank, name, check))
+    return {key: sorted(checks, key=lambda each: each[0]) for key, checks in table.items()}

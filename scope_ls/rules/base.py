@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from scope_ls.rules.findings import Finding, Fix, Related
 from scope_ls.semantics.queries import Context
+from scope_ls.semantics.trigger_sources import GATED_SOURCES, SOURCES
 from scope_ls.syntax.source import Span
 
 Check = Callable[[Any, Context], Iterable[Finding]]
@@ -26,17 +27,28 @@ class Rule:
         self.severity = severity
         self.raises = raises
         self.default = default
-        self.checks: list[tuple[type, Check]] = []
+        self.checks: list[tuple[type, int, Check]] = []
 
     @property
     def summary(self) -> str:
         return self.page.partition("\n")[0]
 
-    def on(self, *types: type) -> Callable[[CheckT], CheckT]:
-        """Run a check on each lead of these types. For a type of node, the lead is its `Site`."""
+    def on(self, *types: type, rank: int = 0) -> Callable[[CheckT], CheckT]:
+        """Run a check on each trigger of these types. A node arrives as its `Candidate`.
+
+        The check is skipped for a trigger on which one of a lower rank has reported.
+        """
+        sources = GATED_SOURCES if self.default else SOURCES
+        for trigger_type in types:
+            if not any(trigger_type in source.types for source in sources):
+                kind = "a rule that is on by default" if self.default else "a rule"
+                raise TypeError(
+                    f"{self.name}: {trigger_type.__name__} never triggers {kind}; "
+                    "see CANDIDATE_TYPES and trigger_sources.py"
+                )
 
         def register(check: CheckT) -> CheckT:
-            self.checks += [(trigger_type, check) for trigger_type in types]
+            self.checks += [(trigger_type, rank, check) for trigger_type in types]
             return check
 
         return register

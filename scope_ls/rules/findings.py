@@ -44,6 +44,8 @@ class Finding(NamedTuple):
     related: tuple[Related, ...] = ()
     propose_fixes: Callable[[], Iterable[Fix]] = tuple
     """Proposes fixes, best first. They are untried: users get them through `engine/fixes.py`."""
+    once_per: str = ""
+    """Of a file's findings with this rule and this key, only the first of the gravest is shown."""
 
 
 def likely_if(condition: object) -> int:

@@ -1,92 +1,240 @@
-"""Code that binds names in ways that no statement shows."""
+"""Code that binds names in ways that no statement shows.
+
+A handle on a namespace, such as `globals()`, is followed to what is done with it. Reading it binds
+nothing, and a write of a constant name binds only that name.
+"""
 
 import ast
-from typing import Any
+import sys
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
 
 from scope_ls.semantics.queries import View
 from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.collect.definitions import parameter_nodes
+from scope_ls.semantics.scopes.definitions import class_of_self
+from scope_ls.semantics.scopes.occurrences import Place, occurrences_within
+from scope_ls.semantics.scopes.referents import (
+    functions_run,
+    imported_names,
+    qualified_name,
+    resolve,
+    spelling,
+)
 from scope_ls.semantics.scopes.scope import Scope
-from scope_ls.semantics.summaries.library import NAMESPACE_HANDLES, READS_NAMESPACE
-from scope_ls.syntax.tree import ancestors, dotted_name, last_name
+from scope_ls.syntax.tree import ancestors, arguments_of, last_name, start_of
 
-ANY_NAME = "*"
+_BUILTIN_HANDLES = frozenset({"globals", "locals", "vars", "exec", "__name__", "__builtins__"})
+_MODULES_OF_INTEREST = frozenset({"builtins", "__builtin__", "gettext", "enum"})
+_USUAL_IMPORTS = frozenset({"builtins", "__builtin__", "gettext", "install"})
+"""A function's own imports are looked at only under these names."""
+_MOST_HOPS = 3
+_READING_METHODS = ("format", "format_map", "substitute", "safe_substitute", "render", "update")
+_PATCHING_METHODS = ("setattr", "setitem", "object")
+"""As in `monkeypatch.setattr(builtins, "input", ...)` and `patch.object`."""
+_RUNS_CODE = ("builtins.exec", "six.exec_")
 
 
-def injected_globals(view: View) -> frozenset[str]:
-    """The names that the file puts into its own module. ANY_NAME if we cannot tell which."""
-    return view.shared(_injected_by_all)
+class Writes(NamedTuple):
+    names: frozenset[str] = frozenset()
+    opener: Place | None = None
+    """The first place that binds names which we cannot list."""
+    is_lent: bool = False
+    """A function that we cannot see is given the namespace, most likely to read it."""
+
+    @property
+    def is_open(self) -> bool:
+        return self.is_lent or self.opener is not None
+
+    def may_bind(self, name: str) -> bool:
+        return name in self.names or self.is_open
 
 
-def _injected_by_all(view: View) -> frozenset[str]:
-    module = view.module
-    if module.has_unknown_star:
-        return frozenset({ANY_NAME})
-    units = {unit for handle in NAMESPACE_HANDLES for unit in view.functions_using(handle)}
-    return frozenset().union(
-        *(view.memo(unit.scope, _injected_by_unit) for unit in (module.skeleton, *units))
+def _combined(parts: Iterable[Writes]) -> Writes:
+    each = list(parts)
+    return Writes(
+        frozenset().union(*(part.names for part in each)),
+        next((part.opener for part in each if part.opener), None),
+        any(part.is_lent for part in each),
     )
 
 
-def _injected_by_unit(root: Scope) -> set[str]:
-    return {name for scope in root.unit.scopes for name in _injected(scope, not scope.parent)}
+def module_writes(view: View) -> Writes:
+    """What the file puts into its own module, or into the builtins."""
+    return view.cached(_module_writes)
 
 
-def injected_attributes(cls: Scope) -> set[str]:
-    """The names that a class body puts into its own `locals()`."""
-    return _injected(cls, True) if cls.type == s.CLASS else set()
+def _module_writes(view: View) -> Writes:
+    module = view.module
+    handles = _BUILTIN_HANDLES | _USUAL_IMPORTS
+    for name, imported in view.memo(module.scope, imported_names).items():
+        if not _MODULES_OF_INTEREST.isdisjoint(imported.split(".")):
+            handles |= {name}
+    users = {unit for name in handles for unit in view.functions_using(name)}
+    units = [module.skeleton, *sorted(users, key=lambda unit: start_of(unit.header))]
+    scopes = [scope for unit in units for scope in view.depend_on(unit).scopes]
+    star = module.unresolved_star
+    found = _combined(each for scope in scopes for each in _writes_in(view, scope, handles))
+    return found._replace(opener=Place(star, module.scope)) if star else found
 
 
-def _injected(scope: Scope, locals_count: bool) -> set[str]:
-    found: set[str] = set()
-    if NAMESPACE_HANDLES.isdisjoint(scope.outer) and NAMESPACE_HANDLES.isdisjoint(scope.bound):
-        return found
-    for node, _ in scope.reads():
-        if node.id in NAMESPACE_HANDLES:
-            chain = ancestors(scope.unit.node, node)
-            if chain and (name := _injection(node, chain, locals_count)):
-                found.add(name)
-    return found
+def class_writes(view: View, cls: Scope) -> Writes:
+    """What a class body puts into its own `locals()`."""
+    is_class = cls.type == s.CLASS
+    return _combined(_writes_in(view, cls, _BUILTIN_HANDLES, cls)) if is_class else Writes()
 
 
-def _injection(handle: ast.Name, chain: list[Any], locals_count: bool) -> str | None:
-    parent = chain[0]
-    is_called = getattr(parent, "func", None) is handle
-    if handle.id == "exec":
-        return ANY_NAME if is_called and locals_count and len(parent.args) == 1 else None
-    if handle.id in ("globals", "locals", "vars"):
-        is_ours = is_called and not parent.args and (locals_count or handle.id == "globals")
-        return _written_into(chain[1:]) if is_ours else None
-    if handle.id == "__name__":
-        if type(parent) is ast.Subscript and last_name(parent.value) == "modules":
-            return _written_into(chain[1:])
-        return ANY_NAME if last_name(getattr(parent, "func", parent)) == "_convert_" else None
-    if handle.id == "gettext":
-        return "_" if getattr(parent, "attr", None) in ("install", "translation") else None
-    if "global_enum" in (handle.id, last_name(parent)):
-        return ANY_NAME
-    return None if handle.id == "enum" else _written_into(chain)
+def _writes_in(
+    view: View, scope: Scope, handles: frozenset[str], namespace: Scope | None = None
+) -> Iterator[Writes]:
+    if handles.isdisjoint(scope.outer) and handles.isdisjoint(scope.bound):
+        return
+    is_own = scope is (namespace or scope.module)
+    for read, _ in scope.reads():
+        if read.id in handles:
+            node: Any = read
+            chain: list[Any] = ancestors(scope.unit.node, node)
+            name = qualified_name(view, scope, read.id) or read.id
+            # `import builtins` is a handle as it stands, and `gettext.install` only as a whole.
+            while chain and type(chain[0]) is ast.Attribute and _leads_further(name, chain[0]):
+                node = chain.pop(0)
+                name = qualified_name(view, scope, spelling(node))
+            if (
+                chain
+                and (is_own or not namespace)
+                and (name != read.id or _is_handle(scope, name, view))
+            ):
+                yield _from_handle(view, Place(node, scope), name, chain, is_own)
 
 
-def _written_into(chain: list[Any]) -> str | None:
-    """The name that is stored, if any, into the module or dictionary with these ancestors."""
-    parent = chain[0]
+def _leads_further(name: str, attribute: ast.Attribute) -> bool:
+    return name != "builtins" or (
+        attribute.attr in _BUILTIN_HANDLES and type(attribute.ctx) is ast.Load
+    )
+
+
+def _is_handle(scope: Scope, name: str, view: View) -> bool:
+    """As opposed to a variable of that name."""
+    return name == "__builtins__" or bool(qualified_name(view, scope, name))
+
+
+def _from_handle(view: View, place: Place, name: str, chain: list[Any], is_own: bool) -> Writes:
+    node, scope = place
+    parent, around = chain[0], Place(chain[0], scope)
+    is_called = getattr(parent, "func", None) is node
+    if name in ("builtins", "__builtins__"):
+        return _follow(view, place, 0)._replace(is_lent=False)
+    if name == "builtins.__name__":
+        table = qualified_name(view, scope, spelling(getattr(parent, "value", parent)))
+        if type(parent) is ast.Subscript and table == "sys.modules":
+            return _follow(view, around, 0)
+        is_converted = type(parent) is ast.Call and last_name(parent.func) == "_convert_"
+        return Writes(opener=around if is_converted else None)
+    if name == "enum.global_enum":
+        return Writes(opener=place)
+    if not is_called:
+        return Writes()
+    if name in ("gettext.install", "gettext.translation", "gettext.NullTranslations"):
+        extra = [
+            each for argument in arguments_of(parent) for each in getattr(argument, "elts", ())
+        ]
+        return Writes(frozenset({"_", *filter(None, map(_text, extra))}))
+    if name == "builtins.exec":
+        return Writes(opener=around if is_own and len(arguments_of(parent)) == 1 else None)
+    is_locals = name in ("builtins.locals", "builtins.vars") and is_own and not parent.args
+    return _follow(view, around, 0) if is_locals or name == "builtins.globals" else Writes()
+
+
+def _follow(view: View, handle: Place, hops: int) -> Writes:
+    """What is written through an expression whose value is the module or its dictionary."""
+    node, scope = handle
+    chain: list[Any] = ancestors(scope.unit.node, node)
+    if not chain:
+        return Writes()
+    parent, outer = chain[0], chain[1:]
+    around, kind = Place(parent, scope), type(parent)
     is_stored = type(getattr(parent, "ctx", None)) is ast.Store
-    if type(parent) is ast.Attribute:
-        if parent.attr == "__dict__":
-            return _written_into(chain[1:])
-        if parent.attr in ("update", "setdefault", "__setitem__"):
-            return ANY_NAME
-        return parent.attr if is_stored else None
-    if type(parent) is ast.Subscript:
-        return _key(parent.slice) if is_stored else None
-    if type(parent) is ast.Call:
-        if dotted_name(parent.func) == "setattr" and len(parent.args) > 1:
-            return _key(parent.args[1])
-        return None if last_name(parent.func) in READS_NAMESPACE else ANY_NAME
-    if type(parent) is ast.keyword:
-        return _written_into(chain[1:]) if parent.arg else None
-    return ANY_NAME if isinstance(parent, ast.Assign | ast.AnnAssign | ast.arguments) else None
+    if kind is ast.Attribute and parent.attr == "__dict__":
+        return _follow(view, around, hops)
+    if kind is ast.Attribute and vars(outer[0]).get("func") is parent:
+        return _by_method(Place(outer[0], scope), parent.attr)
+    if kind is ast.Attribute:
+        return Writes(frozenset({parent.attr} if is_stored else ()))
+    if kind is ast.Subscript:
+        return _of_keys([parent.slice] if is_stored and parent.value is node else [], around)
+    if kind is ast.Call and parent.func is not node:
+        return _by_call(view, around, node, hops)
+    if kind is ast.keyword and parent.arg:
+        return _by_call(view, Place(outer[0], scope), node, hops)
+    if kind in (ast.IfExp, ast.BoolOp):
+        return _follow(view, around, hops)
+    if kind in (ast.Assign, ast.AnnAssign, ast.NamedExpr) and parent.value is node:
+        targets = getattr(parent, "targets", None) or [parent.target]
+        return _combined(
+            _through(view, scope, each.id, hops) if type(each) is ast.Name else Writes(is_lent=True)
+            for each in targets
+        )
+    return Writes(opener=around if kind is ast.AugAssign else None, is_lent=kind is ast.arguments)
 
 
-def _key(node: ast.expr) -> str:
-    return node.value if type(node) is ast.Constant and type(node.value) is str else ANY_NAME
+def _through(view: View, scope: Scope, variable: str, hops: int) -> Writes:
+    if hops == _MOST_HOPS:
+        return Writes(is_lent=True)
+    owner = scope.owner(variable)
+    for unit in () if owner.parent else view.functions_using(variable):
+        view.depend_on(unit)
+    uses = list(occurrences_within(view.depend_on_scope(owner), variable))
+    return _combined(
+        _follow(view, Place(each.node, each.scope), hops + 1)
+        for each in uses
+        if each.role in (s.READ, s.AUGMENT) and type(each.node) is ast.Name
+    )
+
+
+def _by_method(place: Place, method: str) -> Writes:
+    call = place.node
+    if method in ("setdefault", "__setitem__", "__setattr__"):
+        return _of_keys(call.args[:1], place)
+    if method != "update":
+        return Writes()
+    keys = [key for each in call.args for key in getattr(each, "keys", [None])]
+    return _of_keys(keys + [each.arg and ast.Constant(each.arg) for each in call.keywords], place)
+
+
+def _by_call(view: View, place: Place, argument: ast.AST, hops: int) -> Writes:
+    call, scope = place
+    if type(call) is not ast.Call:
+        return Writes()
+    referent = resolve(view, scope, spelling(call.func))
+    is_first = call.args[:1] == [argument]
+    if referent.name == "builtins.setattr":
+        return _of_keys(call.args[1:2] if is_first else [], place)
+    if referent.name == "builtins.vars":
+        return _follow(view, place, hops)
+    if referent.name in _RUNS_CODE:
+        # With a third argument, the code binds its names there.
+        return Writes(opener=place if argument not in call.args[:-1] else None)
+    for function in functions_run(view, referent)[-1:]:
+        names = [each.arg for each in parameter_nodes(function.node.args)]
+        names = names[bool(names and class_of_self(function, names[0])) :]
+        passed: dict[ast.AST, str | None] = dict(zip(call.args, names, strict=False))
+        passed |= {each.value: each.arg for each in call.keywords}
+        if (name := passed.get(argument)) and name in names:
+            return _through(view, function, name, hops)
+    if is_first and type(call.func) is ast.Attribute and call.func.attr in _PATCHING_METHODS:
+        return _of_keys(call.args[1:2], place)
+    is_standard = referent.name.partition(".")[0] in sys.stdlib_module_names
+    if is_standard or (type(call.func) is ast.Attribute and call.func.attr in _READING_METHODS):
+        return Writes()
+    # A call that is made for its effect alone is there to write.
+    is_statement = type(ancestors(scope.unit.node, call)[0]) is ast.Expr
+    return Writes(opener=place) if is_statement and not scope.parent else Writes(is_lent=True)
+
+
+def _of_keys(keys: list[Any], place: Place) -> Writes:
+    names = [_text(key) for key in keys]
+    return Writes(frozenset(filter(None, names)), place if None in names else None)
+
+
+def _text(node: ast.AST | None) -> str | None:
+    return node.value if type(node) is ast.Constant and type(node.value) is str else None

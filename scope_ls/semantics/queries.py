@@ -1,7 +1,7 @@
 """How one unit learns about the rest of the file.
 
-Every question is recorded with its answer and with what was consulted for it. After an edit, a
-unit is looked at again only if one of its answers changed.
+Every query is recorded with its answer and its dependencies. After an edit, a unit is looked at
+again only if one of its answers changed.
 """
 
 from collections.abc import Callable, Collection
@@ -16,7 +16,6 @@ Arguments = TypeVarTuple("Arguments")
 
 Dependencies = set[Unit | str]
 """Functions that were looked into, and names whose users were listed."""
-ANY_FUNCTION = "*"
 
 
 class Queries(Protocol):
@@ -25,10 +24,10 @@ class Queries(Protocol):
 
 
 class View:
-    """The file as a question sees it.
+    """The file as a query sees it.
 
-    The skeleton and `Module.global_roles` may be read freely: when they change, every question is
-    asked again. What is inside a function must be reached through these methods.
+    The skeleton and `Module.global_roles` may be read freely: when they change, every query runs
+    again. What is inside a function must be reached through these methods.
     """
 
     __slots__ = ("dependencies", "module")
@@ -45,17 +44,23 @@ class View:
             self.dependencies.add(unit)
         return unit
 
+    def depend_on_scope(self, scope: Scope) -> Scope:
+        self.depend_on(scope.unit)
+        return scope
+
     def functions_using(self, name: str) -> Collection[Unit]:
         """The functions that have the name as a local or take it from outside, in no order."""
         self.dependencies.add(name)
         return self.module.functions_using(name)
 
-    def shared(self, query: Callable[["View"], Answer]) -> Answer:
-        """For a question about the whole file that many units ask. Kept until the next edit."""
-        if query not in self.module.shared:
-            self.module.shared[query] = query(View(self.module))
-        self.dependencies.add(ANY_FUNCTION)
-        answer: Answer = self.module.shared[query]
+    def cached(self, query: Callable[["View", *Arguments], Answer], *given: *Arguments) -> Answer:
+        """For a costly query that many units make. It is kept until a dependency changes."""
+        cache, key = self.module.cache, (query, given)
+        if key not in cache:
+            view = View(self.module)
+            cache[key] = query(view, *given), view.dependencies
+        answer: Answer = cache[key][0]
+        self.dependencies |= cache[key][1]
         return answer
 
     def memo(self, scope: Scope, work: Callable[[Scope], Answer]) -> Answer:
@@ -85,7 +90,7 @@ class Context:
         return answer
 
     def peek(self, query: Callable[[View, *Arguments], Answer], *given: *Arguments) -> Answer:
-        """Ask without a record. Only for a fix, which is worked out anew whenever it is wanted."""
+        """Query without a record. Only for a fix, which is worked out anew each time."""
         return query(View(self._module), *given)
 
     def _put(self, query: Callable[..., Any], given: Any) -> tuple[Any, Dependencies]:
@@ -95,7 +100,7 @@ class Context:
         return record
 
     def is_current(self, changed: Dependencies | None) -> bool:
-        """Whether the questions that touch what changed get their old answers. None means all."""
+        """Whether the queries that touch what changed get their old answers. None means all."""
         return all(
             not any(map(self._is_outdated, key[1])) and self._put(*key)[0] == answer
             for key, (answer, dependencies) in self._answers.items()
@@ -103,7 +108,7 @@ class Context:
         )
 
     def _is_outdated(self, given: object) -> bool:
-        """A variable's owner is known without asking, so no answer shows that it is replaced."""
+        """A variable's owner is known without a query, so no answer shows that it is replaced."""
         return (
             type(given) is Scope and given.unit is not self.unit and given not in given.unit.scopes
         )

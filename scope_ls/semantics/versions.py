@@ -29,6 +29,7 @@ STATIC_CLASS_ATTRIBUTES = (3, 13)  # __firstlineno__ and __static_attributes__
 FEWER_SAVED_NAMES = (3, 14)  # a comprehension inlined in a class saves only its own variables
 POSITIONAL_ONLY_FIRST = (3, 15)  # the order in which annotations are compiled
 CLASS_CELL_THROUGH_INLINING = (3, 14)  # for a lambda in a comprehension in a class body
+NO_CACHED_ATTRIBUTE = (3, 15)  # a module's __cached__
 CLASS_CELL_SINCE = {
     "__class__": (3, 10),
     "__classdict__": (3, 12),

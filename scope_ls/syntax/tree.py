@@ -118,3 +118,14 @@ def block_end(text: str, last: Any) -> int:
     if ";" in text and (rest := utf8(text)[column:]).lstrip()[:1] == b";":
         return column + rest.index(b";") + 1
     return column
+
+
+def arguments_of(call: ast.Call) -> list[ast.expr]:
+    return [*call.args, *(keyword.value for keyword in call.keywords)]
+
+
+def statement_call(statement: Any) -> ast.Call | None:
+    """The call that is all of an expression statement or of what is returned, awaited or not."""
+    value = statement.value if type(statement) in (ast.Expr, ast.Return) else None
+    value = value.value if type(value) is ast.Await else value
+    return value if type(value) is ast.Call else None

@@ -117,7 +117,7 @@ def test_break_and_continue():
         ON_THE_WAY,
     ]
     assert facts(NESTED.replace("JUMP", "continue$")).split("\n") == [
-        "'continue' starts the next pass of the 'for' loop on line 3.",
+        "'continue' starts the next iteration of the 'for' loop on line 3.",
         ON_THE_WAY,
     ]
 

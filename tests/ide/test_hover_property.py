@@ -77,7 +77,7 @@ def test_the_line_given_for_a_jump_is_the_next_one_run():
             for index, (_, event, line) in enumerate(run.events):
                 if event == "jump":
                     counts[judge(text, hovers[line], lines_after(run, index), (seed, line))] += 1
-    for kind in ("goes on at", "goes back to", "ends", "next pass", "called off", "unless"):
+    for kind in ("goes on at", "goes back to", "ends", "next iteration", "called off", "unless"):
         assert counts[kind] > len(SEEDS) / 30, counts
 
 
@@ -96,7 +96,7 @@ def judge(text, facts, lines_run, place):
     else:
         return "an exception"
     assert not is_called_off, place
-    found = re.search(r"(goes on at|goes back to|next pass)\D*(\d+)", claim)
+    found = re.search(r"(goes on at|goes back to|next iteration)\D*(\d+)", claim)
     if line != (int(found[2]) if found else None):
         # Only a jump that was waiting for its `finally` block can take control elsewhere.
         assert "is waiting" in claim, (place, facts, line)

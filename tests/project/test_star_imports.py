@@ -91,8 +91,8 @@ def test_names_are_those_that_python_binds(tree, files):
     "text",
     [
         "globals()[input()] = 1",
-        "def fill():\n    globals().update(a=1)",
-        "vars().update(a=1)",
+        "def fill():\n    globals().update(table)",
+        "vars().update(table)",
         "exec('a = 1')",
         "import sys\nsetattr(sys.modules[__name__], input(), 1)",
         "import helper\nhelper.install(__name__)",
@@ -225,8 +225,13 @@ def test_the_checker_reports_only_what_no_star_can_bind(project):
     unresolved = ["os", "math", "tkinter", "socket", "numpy"]
     project.write({f"use_{name}.py": f"from {name} import *\nanything\n" for name in unresolved})
     project.write({"lib.py": "a = 1\n", "main.py": "from lib import *\nprint(a, b)\n"})
-    assert [(f["path"], f["column"]) for f in project.findings()] == [("main.py", 10)]
+    unknown = [(f"use_{name}.py", 1, "possibly-undefined") for name in sorted(unresolved)]
+
+    def found():
+        return [(f["path"], f["column"], f["rule"]) for f in project.findings()]
+
+    assert found() == [("main.py", 10, "undefined-name"), *unknown]
     project.write({"lib.py": "a = b = 1\n"})
-    assert project.findings() == []
+    assert found() == unknown
     project.write({"lib/__init__.py": "b = 1\n"})
-    assert [(f["path"], f["column"]) for f in project.findings()] == [("main.py", 7)]
+    assert found() == [("main.py", 7, "undefined-name"), *unknown]

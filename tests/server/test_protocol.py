@@ -229,7 +229,7 @@ def fail(trigger, context):
 
 def with_a_faulty_rule(rules):
     table = checks_by_trigger(rules)
-    return {trigger: [("faulty", fail), *checks] for trigger, checks in table.items()}
+    return {trigger: [(0, "faulty", fail), *checks] for trigger, checks in table.items()}
 
 analysis.checks_by_trigger = with_a_faulty_rule
 sys.exit(serve())

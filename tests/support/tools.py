@@ -11,7 +11,7 @@ import pytest
 
 VERSIONS = ["3.10", "3.11", "3.12", "3.13", "3.14", "3.15"]
 ROOT = Path(__file__).parents[2]
-CASES = ROOT / "tests" / "cases"
+CASES = ROOT / "tests" / "rules" / "cases"
 TOOLS = Path(os.environ.get("SCOPE_LS_TOOLS", Path.home() / ".cache" / "scope-ls-tools"))
 
 

@@ -10,7 +10,7 @@ from scope_ls.project.problems import Problem
 from scope_ls.project.star_imports.finder import Unresolved
 from scope_ls.semantics.exports import read_dunder_all
 from scope_ls.semantics.imports import STAR, ModuleName, imports_in
-from scope_ls.semantics.namespaces import ANY_NAME, injected_globals
+from scope_ls.semantics.namespaces import module_writes
 from scope_ls.semantics.options import Options
 from scope_ls.semantics.queries import View
 from scope_ls.semantics.scopes.module import Module
@@ -83,10 +83,10 @@ def _read(text: str, path: str) -> Exports | None:
     ):
         return None
     stars = tuple(each.module for each in imports_in(module.tree.body) if each.name == STAR)
-    injected = injected_globals(View(module))
+    writes = module_writes(View(module))
     is_partial_stub = options.is_stub and "__getattr__" in module.scope.bound
-    is_open = ANY_NAME in injected or is_partial_stub or _lends_itself(module)
-    return Exports(listed, _bound(module) | injected, stars, is_open)
+    is_open = writes.is_open or is_partial_stub or _lends_itself(module)
+    return Exports(listed, _bound(module) | writes.names, stars, is_open)
 
 
 def _listed(module: Module) -> Listed | None:

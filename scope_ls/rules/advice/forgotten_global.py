@@ -28,18 +28,18 @@ from functools import partial
 from scope_ls.rules.base import Rule
 from scope_ls.rules.findings import INFO, Finding, Fix, Related, likely_if
 from scope_ls.rules.fixes.declarations import add_declaration
-from scope_ls.rules.runtime._unbound import describe_hidden, hidden_by
+from scope_ls.rules.runtime._unbound_reads import describe_hidden, hidden_by
 from scope_ls.semantics.queries import Context
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.occurrences import Occurrence
-from scope_ls.semantics.verdicts import ShadowingLocal
+from scope_ls.semantics.triggers import ShadowingLocal
 
 RULE = Rule(__name__, __doc__, INFO, None)
 
 
 @RULE.on(ShadowingLocal)
-def check(verdict: ShadowingLocal, context: Context) -> Iterator[Finding]:
-    name, _, _, scope = binding = verdict.binding
+def check(trigger: ShadowingLocal, context: Context) -> Iterator[Finding]:
+    name, _, _, scope = binding = trigger.binding
     hidden = context.query(hidden_by, scope, name)
     if isinstance(hidden, Occurrence):
         outer = describe_hidden(hidden, name)

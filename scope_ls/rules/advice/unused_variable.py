@@ -24,13 +24,13 @@ from collections.abc import Iterator
 from scope_ls.rules.base import Rule
 from scope_ls.rules.findings import INFO, Finding
 from scope_ls.semantics.queries import Context
-from scope_ls.semantics.verdicts import UnreadLocal
+from scope_ls.semantics.triggers import UnreadLocal
 
 RULE = Rule(__name__, __doc__, INFO, None, default=False)
 
 
 @RULE.on(UnreadLocal)
-def check(verdict: UnreadLocal, context: Context) -> Iterator[Finding]:
-    binding = verdict.binding
+def check(trigger: UnreadLocal, context: Context) -> Iterator[Finding]:
+    binding = trigger.binding
     if not binding.name.startswith("_"):
         yield RULE.finding(binding.span, f"local variable '{binding.name}' is never read")

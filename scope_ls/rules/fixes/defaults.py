@@ -10,9 +10,8 @@ from scope_ls.semantics.flow.dataflow.entry import binders_elsewhere
 from scope_ls.semantics.queries import View
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.definitions import header_of
-from scope_ls.semantics.scopes.occurrences import Occurrence, bindings_of
+from scope_ls.semantics.scopes.occurrences import Occurrence, Place, bindings_of
 from scope_ls.semantics.scopes.scope import Scope
-from scope_ls.semantics.verdicts import Place
 from scope_ls.syntax.edits import Edit, Position
 from scope_ls.syntax.nodes import Arrow, Broken
 from scope_ls.syntax.source import Span

@@ -11,6 +11,7 @@ from scope_ls.semantics.flow.cfg import graph as g
 from scope_ls.semantics.flow.cfg.build import build_graph
 from scope_ls.semantics.flow.dataflow.entry import is_bound_unseen
 from scope_ls.semantics.flow.dataflow.states import solve
+from scope_ls.semantics.imports import ModuleName, read_import
 from scope_ls.semantics.queries import View
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.occurrences import Occurrence, bindings_of
@@ -44,14 +45,14 @@ def import_fixes(view: View, read: Occurrence) -> Iterator[Fix]:
         yield Fix(f"Move the import of '{name}' above its first use", edits, grade, (name,))
 
 
-def _imported(binding: Occurrence) -> tuple[int, str | None, str]:
-    statement = statement_of(binding)
-    return getattr(statement, "level", -1), getattr(statement, "module", None), binding.node.name
+def _imported(binding: Occurrence) -> tuple[ModuleName, str | None]:
+    found = read_import(statement_of(binding), binding.node)
+    return found.module, found.attribute
 
 
-def _bound_object(binding: Occurrence) -> tuple[int, str | None, str]:
-    level, module, name = _imported(binding)
-    return level, module, name if binding.node.asname else name.partition(".")[0]
+def _bound_object(binding: Occurrence) -> tuple[ModuleName, bool]:
+    found = read_import(statement_of(binding), binding.node)
+    return found.bound_object, found.attribute is None
 
 
 def _is_unconditional(binding: Occurrence) -> bool:
@@ -63,16 +64,14 @@ def _always_fails_first(view: View, function: Scope, name: str) -> bool:
 
     A run that does may work today, and its import may give another object than the module's did.
     """
-    graph = build_graph(function, frozenset({name}), view)
-    solve(graph, 0)
-    variable = graph.variable(function, name)
-    goes_on = any(
-        step.data.variables & variable & (step.bound | step.unbound)
-        for step in graph.steps
-        if step.kind in (g.BIND, g.FAIL)
-    )
-    graph.release()
-    return not goes_on
+    with build_graph(function, frozenset({name}), view) as graph:
+        solve(graph, 0)
+        variable = graph.variable(function, name)
+        return not any(
+            step.data.variables & variable & (step.bound | step.unbound)
+            for step in graph.steps
+            if step.kind in (g.BIND, g.FAIL)
+        )
 
 
 def _remove_alias(occurrence: Occurrence) -> tuple[Edit, ...]:

@@ -41,13 +41,7 @@ def enclosing_names(scope: Scope) -> set[str]:
 
 def respell(written: str, spans: list[Span], candidates: Iterable[str]) -> list[Fix]:
     """A spelling is likely only where no other is, and no import seems to be missing."""
-    start, end = _letters(written)[:2], written[-4:]
-    # A slip leaves one end of a name as it was, and that test is quick.
-    near = [
-        name for name in candidates if name[-4:] == end or name.lstrip("_")[:1].lower() in start
-    ]
-    grades = ((_closeness(written, name), name) for name in near if name != written)
-    close = sorted((grade, name) for grade, name in grades if grade is not None)
+    close = _close_names(written, candidates)
     likely = [name for grade, name in close if grade == LIKELY]
     return [
         Fix(
@@ -57,6 +51,27 @@ def respell(written: str, spans: list[Span], candidates: Iterable[str]) -> list[
         )
         for _, name in close[:_MOST_SUGGESTIONS]
     ]
+
+
+def near_miss(view: View, read: Occurrence) -> str | None:
+    """The name in scope that a slip would make this one of.
+
+    A difference in case or underscores alone is no sign: `Label` and `label` often stand together.
+    """
+    written = read.node.id
+    close = _close_names(written, visible_names(view, read))
+    return next((name for _, name in close if _letters(name) != _letters(written)), None)
+
+
+def _close_names(written: str, candidates: Iterable[str]) -> list[tuple[int, str]]:
+    """Each with its grade, best first."""
+    start, end = _letters(written)[:2], written[-4:]
+    # A slip leaves one end of a name as it was, and that test is quick.
+    near = [
+        name for name in candidates if name[-4:] == end or name.lstrip("_")[:1].lower() in start
+    ]
+    grades = ((_closeness(written, name), name) for name in near if name != written)
+    return sorted((grade, name) for grade, name in grades if grade is not None)
 
 
 def respell_variable(scope: Scope, name: str, candidates: Iterable[str]) -> list[Fix]:

@@ -29,26 +29,29 @@ from collections.abc import Iterator
 from functools import partial
 
 from scope_ls.rules.base import Rule
-from scope_ls.rules.findings import ERROR, WARNING, Finding, Fix, Related, likely_if
-from scope_ls.rules.runtime._unbound import first_binding
-from scope_ls.semantics.flow.unresolved import class_with
+from scope_ls.rules.findings import ERROR, Finding, Fix, Related, likely_if
+from scope_ls.rules.runtime._reasons import lowered
+from scope_ls.rules.runtime._unbound_reads import first_binding
+from scope_ls.rules.runtime._unresolved_reads import severity_of
 from scope_ls.semantics.queries import Context, View
-from scope_ls.semantics.scopes.definitions import class_of_self
+from scope_ls.semantics.scopes.definitions import class_of_self, class_with
 from scope_ls.semantics.scopes.occurrences import Occurrence
-from scope_ls.semantics.verdicts import HiddenClassVariable
+from scope_ls.semantics.triggers import UnresolvedRead
 from scope_ls.syntax.edits import Edit
 
 RULE = Rule(__name__, __doc__, ERROR, "NameError")
 
 
-@RULE.on(HiddenClassVariable)
-def check(verdict: HiddenClassVariable, context: Context) -> Iterator[Finding]:
-    read, is_evaluated = verdict
-    variable = context.query(_class_variable, read)
+@RULE.on(UnresolvedRead, rank=1)
+def check(trigger: UnresolvedRead, context: Context) -> Iterator[Finding]:
+    read = trigger.read
+    if not (variable := context.query(_class_variable, read)):
+        return
     message = f"name '{read.name}' is not defined: a {read.scope.type} cannot see its class's names"
-    related = [Related(variable.span, f"a name of class {variable.scope.name}")] if variable else []
-    severity = ERROR if is_evaluated else WARNING
-    yield RULE.finding(read.span, message, related, partial(_fixes, read), severity=severity)
+    related = [Related(variable.span, f"a name of class {variable.scope.name}")]
+    severity = severity_of(trigger)
+    finding = RULE.finding(read.span, message, related, partial(_fixes, read), severity=severity)
+    yield lowered(finding, trigger.reason)
 
 
 def _class_variable(view: View, read: Occurrence) -> Occurrence | None:

@@ -31,19 +31,21 @@ from functools import partial
 from scope_ls.rules.base import Rule
 from scope_ls.rules.findings import WARNING, Finding
 from scope_ls.rules.fixes.defaults import bind_as_default
-from scope_ls.rules.runtime._unbound import report
+from scope_ls.rules.runtime._unbound_reads import report
 from scope_ls.semantics.queries import Context
-from scope_ls.semantics.verdicts import OutlivedVariable
+from scope_ls.semantics.triggers import UnboundRead
 
 RULE = Rule(__name__, __doc__, WARNING, "NameError")
 
 
-@RULE.on(OutlivedVariable)
-def check(verdict: OutlivedVariable, context: Context) -> Iterator[Finding]:
-    finding = report(RULE, verdict, context, "is gone when the function runs")
-    closure = verdict.read.scope.host
-    if closure.parent is verdict.read.owner and closure.frame:
+@RULE.on(UnboundRead)
+def check(trigger: UnboundRead, context: Context) -> Iterator[Finding]:
+    if not (trigger.call and trigger.unbinder):
+        return
+    finding = report(RULE, trigger, context, "is gone when the function runs")
+    closure = trigger.read.scope.host
+    if closure.parent is trigger.read.owner and closure.frame:
         finding = finding._replace(
-            propose_fixes=partial(context.peek, bind_as_default, closure, verdict.read)
+            propose_fixes=partial(context.peek, bind_as_default, closure, trigger.read)
         )
     yield finding

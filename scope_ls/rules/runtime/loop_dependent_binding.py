@@ -1,7 +1,8 @@
-"""A read that is unbound only if a loop never ran, or if no earlier pass bound it.
+"""A read that is unbound only if a loop runs no times, or in its first iteration.
 
-That includes the variable of a loop that raises before its first pass. Whether it can happen
-depends on the data. Loops that cannot be empty and tests for the first pass are understood.
+Whether that can happen depends on the data. The first iteration counts here only if the read stands
+under a test of state that the loop changes, which is likely meant to hold it back. Without such a
+test the finding is `possibly-unbound`. Loops that cannot be empty are understood.
 
 ## Example
 
@@ -27,13 +28,14 @@ from collections.abc import Iterator
 
 from scope_ls.rules.base import Rule
 from scope_ls.rules.findings import INFO, Finding
-from scope_ls.rules.runtime._unbound import report
+from scope_ls.rules.runtime._unbound_reads import report
 from scope_ls.semantics.queries import Context
-from scope_ls.semantics.verdicts import UnboundByLoop
+from scope_ls.semantics.triggers import Reason, UnboundRead
 
 RULE = Rule(__name__, __doc__, INFO, "UnboundLocalError")
 
 
-@RULE.on(UnboundByLoop)
-def check(verdict: UnboundByLoop, context: Context) -> Iterator[Finding]:
-    yield report(RULE, verdict, context, "may be unbound")
+@RULE.on(UnboundRead, rank=1)
+def check(trigger: UnboundRead, context: Context) -> Iterator[Finding]:
+    if trigger.reason in (Reason.EMPTY_LOOP, Reason.FIRST_ITERATION):
+        yield report(RULE, trigger, context, "may be unbound")

@@ -25,25 +25,35 @@ class Store:
 """
 
 from collections.abc import Iterator
+from typing import Literal
 
 from scope_ls.rules.base import Rule
-from scope_ls.rules.findings import ERROR, WARNING, Finding, Related
-from scope_ls.rules.runtime._unbound import first_binding
+from scope_ls.rules.findings import ERROR, Finding, Related
+from scope_ls.rules.runtime._reasons import lowered
+from scope_ls.rules.runtime._unbound_reads import first_binding
+from scope_ls.rules.runtime._unresolved_reads import severity_of
 from scope_ls.semantics.queries import Context, View
 from scope_ls.semantics.scopes.occurrences import Occurrence
-from scope_ls.semantics.verdicts import MismangledName
+from scope_ls.semantics.triggers import UnresolvedRead
 
 RULE = Rule(__name__, __doc__, ERROR, "NameError")
 
 
-@RULE.on(MismangledName)
-def check(verdict: MismangledName, context: Context) -> Iterator[Finding]:
-    read, is_evaluated = verdict
-    written, meant = read.node.id, context.query(_meant, read)
+@RULE.on(UnresolvedRead, rank=2)
+def check(trigger: UnresolvedRead, context: Context) -> Iterator[Finding]:
+    read = trigger.read
+    written = read.node.id
+    if written == read.name or not (meant := context.query(_unmangled, read)):
+        return
     message = f"name '{read.name}' is not defined: class {read.scope.private} mangles '{written}'"
-    related = [Related(meant.span, f"'{written}' is not mangled here")] if meant else []
-    yield RULE.finding(read.span, message, related, severity=ERROR if is_evaluated else WARNING)
+    related = [] if meant is True else [Related(meant.span, f"'{written}' is not mangled here")]
+    finding = RULE.finding(read.span, message, related, severity=severity_of(trigger))
+    yield lowered(finding, trigger.reason)
 
 
-def _meant(view: View, read: Occurrence) -> Occurrence | None:
-    return first_binding(view, read.scope.owner(read.node.id), read.node.id)
+def _unmangled(view: View, read: Occurrence) -> Occurrence | Literal[True] | None:
+    """The variable that has the name as it is written. True if no statement shows it."""
+    written = read.node.id
+    return (
+        first_binding(view, read.scope.owner(written), written) or view.module.has(written) or None
+    )

@@ -2,28 +2,20 @@
 
 The finding shows that path. Paths that contradict themselves, such as one condition being first
 false and then true, do not count, nor do paths through a call that never returns. This also covers
-a function that is called before a variable that it reads is bound.
+a function that is called before a variable that it reads is bound, and a function that reads,
+without a guard, a global that the module binds only if an import or a test succeeds.
 
-The severity is `info` where the path hangs on what we cannot know:
+The severity is `info` only if the code shows that its author has ruled the path out:
 
-- branches without an `else`, or a search loop, look at values that the project itself supplies:
-  an object's state, a helper's result, the arguments of a private or inner function, a value that
-  was validated, or one that three or more cases list. A call from the file's top level that goes
-  outside the cases makes it a `warning` again;
-- the condition around the read may be tied to the one that skips the binding: it is computed from
-  it, or they look at two fields of `self`. A call from the file's top level makes it a `warning`;
-- conditions on more than three variables would have to hold at once;
-- a method that we cannot see would have to raise what a narrow handler awaits from a later call;
-- a call named like `is_open` would have to give two answers;
-- a handler would have to fail too, or calls a function that may raise the exception again;
-- an iterator such as `Retrying()` would have to end without raising;
-- a function, or guarded code of the module, needs an optional import that failed;
-- the read is in a test that would fail anyway;
-- the read of another unbound variable always fails first, and has the `warning`;
-- a later notebook cell binds the name;
-- there are too many paths to follow.
+- a chain of branches lists constants of one expression, and no default or call in the file passes
+  another. For an argument of a public function it takes three such branches, and otherwise two;
+- the branch ends in a call that we cannot see and that is named like an exit, as `fail_json` is;
+- a call such as `is_open()` would have to give two answers;
+- only tests of a version skip the binding, or tests of the platform if the read has a guard too.
 
-The setting `never-returns` names more functions that never return.
+It is also `info` if the read of another unbound variable always fails first, if the function goes
+to code that we cannot see, if a later notebook cell binds the name, or if there are too many paths
+to follow. The setting `never-returns` names more functions that never return.
 
 ## Example
 
@@ -54,13 +46,13 @@ from collections.abc import Iterator
 
 from scope_ls.rules.base import Rule
 from scope_ls.rules.findings import WARNING, Finding
-from scope_ls.rules.runtime._unbound import report
+from scope_ls.rules.runtime._unbound_reads import report
 from scope_ls.semantics.queries import Context
-from scope_ls.semantics.verdicts import SometimesUnbound
+from scope_ls.semantics.triggers import UnboundRead
 
 RULE = Rule(__name__, __doc__, WARNING, "UnboundLocalError")
 
 
-@RULE.on(SometimesUnbound)
-def check(verdict: SometimesUnbound, context: Context) -> Iterator[Finding]:
-    yield report(RULE, verdict, context, "may be unbound")
+@RULE.on(UnboundRead, rank=2)
+def check(trigger: UnboundRead, context: Context) -> Iterator[Finding]:
+    yield report(RULE, trigger, context, "may be unbound")

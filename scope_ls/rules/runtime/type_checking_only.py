@@ -1,8 +1,9 @@
 """A name that exists only for type checkers, used at run time.
 
 `TYPE_CHECKING` is false when the program runs, so nothing under it is bound. Such a name may stand
-only in annotations that are quoted or not evaluated. Where four or more functions use such names,
-the severity is `info`, for then another module most likely sets them.
+only in annotations that are quoted or not evaluated. The severity is `info` if the name is only
+declared there, by an annotation without a value or by a function without a body: that is how a name
+which another module sets is made known to type checkers.
 
 ## Example
 
@@ -26,44 +27,46 @@ def half():
 ```
 """
 
+import ast
 from collections.abc import Iterator
 
 from scope_ls.rules.base import Rule
-from scope_ls.rules.findings import ERROR, INFO, Finding, Related
-from scope_ls.rules.runtime._unbound import first_binding
+from scope_ls.rules.findings import ERROR, Finding, Related
+from scope_ls.rules.runtime._reasons import lowered
+from scope_ls.rules.runtime._unbound_reads import first_binding
+from scope_ls.rules.runtime._unresolved_reads import severity_of
 from scope_ls.semantics.queries import Context, View
 from scope_ls.semantics.scopes.occurrences import Occurrence
-from scope_ls.semantics.scopes.scope import TYPING_ONLY
-from scope_ls.semantics.verdicts import TypingOnlyName
+from scope_ls.semantics.scopes.scope import BARE_ANNOTATION, DEF, TYPING_ONLY
+from scope_ls.semantics.triggers import Reason, UnresolvedRead
 
 RULE = Rule(__name__, __doc__, ERROR, "NameError")
-_MOST_BROKEN_FUNCTIONS = 3
 
 
-@RULE.on(TypingOnlyName)
-def check(verdict: TypingOnlyName, context: Context) -> Iterator[Finding]:
-    read = verdict.read
-    binding = context.query(_binding, read.name)
+@RULE.on(UnresolvedRead)
+def check(trigger: UnresolvedRead, context: Context) -> Iterator[Finding]:
+    read = trigger.read
+    if not (binding := context.query(_binding, read.name)):
+        return
     message = f"name '{read.name}' is not defined at run time: it is bound only under TYPE_CHECKING"
-    related = [Related(binding.span, "this never runs")] if binding else []
-    is_injected = context.unit.scope.parent and context.query(View.shared, _seems_injected)
-    if is_injected:
-        message += ", unless another module sets it"
-    yield RULE.finding(read.span, message, related, severity=INFO if is_injected else ERROR)
-
-
-def _seems_injected(view: View) -> bool:
-    """Nobody overlooks that many broken functions: some projects fill these names in later."""
-    module = view.module
-    names = [name for name, roles in module.scope.bound.items() if roles == TYPING_ONLY]
-    broken = {
-        unit
-        for name in names
-        for unit in view.functions_using(name)
-        if name in unit.scope.outer_now and unit.scope.evaluated
-    }
-    return len(broken) > _MOST_BROKEN_FUNCTIONS
+    finding = RULE.finding(
+        read.span,
+        message,
+        [Related(binding.span, "this never runs")],
+        severity=severity_of(trigger),
+    )
+    yield lowered(
+        finding, Reason.DECLARED if context.query(_is_declaration, binding) else trigger.reason
+    )
 
 
 def _binding(view: View, name: str) -> Occurrence | None:
-    return first_binding(view, view.module.scope, name)
+    module = view.module.scope
+    return first_binding(view, module, name) if module.bound.get(name, 0) & TYPING_ONLY else None
+
+
+def _is_declaration(view: View, binding: Occurrence) -> bool:
+    if binding.role != DEF:
+        return binding.role == BARE_ANNOTATION
+    body = view.depend_on(view.module.functions[binding.node]).node.body
+    return all(type(each) in (ast.Expr, ast.Pass) for each in body)

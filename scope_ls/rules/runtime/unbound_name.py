@@ -28,13 +28,14 @@ from collections.abc import Iterator
 
 from scope_ls.rules.base import Rule
 from scope_ls.rules.findings import ERROR, Finding
-from scope_ls.rules.runtime._unbound import report
+from scope_ls.rules.runtime._unbound_reads import report
 from scope_ls.semantics.queries import Context
-from scope_ls.semantics.verdicts import AlwaysUnbound
+from scope_ls.semantics.triggers import UnboundRead
 
 RULE = Rule(__name__, __doc__, ERROR, "UnboundLocalError")
 
 
-@RULE.on(AlwaysUnbound)
-def check(verdict: AlwaysUnbound, context: Context) -> Iterator[Finding]:
-    yield report(RULE, verdict, context, "is unbound here")
+@RULE.on(UnboundRead)
+def check(trigger: UnboundRead, context: Context) -> Iterator[Finding]:
+    if trigger.always_fails:
+        yield report(RULE, trigger, context, "is unbound here")

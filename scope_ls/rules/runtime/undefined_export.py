@@ -36,7 +36,7 @@ from scope_ls.semantics.exports import (
     top_level_entries,
 )
 from scope_ls.semantics.imports import imports_in
-from scope_ls.semantics.namespaces import ANY_NAME, injected_globals
+from scope_ls.semantics.namespaces import module_writes
 from scope_ls.semantics.queries import Context, View
 from scope_ls.semantics.scopes.builtins import MODULE_NAMES
 from scope_ls.semantics.scopes.scope import Scope
@@ -54,8 +54,8 @@ def check(exports: ExportList, context: Context) -> Iterator[Finding]:
     missing = context.query(_missing, frozenset(entry.name for entry in entries))
     if not missing or context.query(_function_may_remove):
         return
-    injected = context.query(injected_globals)
-    missing = frozenset() if ANY_NAME in injected else missing - injected
+    writes = context.query(module_writes)
+    missing = frozenset() if writes.is_open else missing - writes.names
     for entry in dict.fromkeys(entries):
         name = entry.name
         if name in missing and all(_is_import_flag(test, scope) for test in entry.tests):

@@ -2,10 +2,13 @@
 
 Neither this scope, an enclosing function, the module nor the builtins of the target version have
 the name. The severity is `warning` where the name is not evaluated, as in a string annotation,
-where it is a builtin of a newer Python, and where the module only annotates it.
+where it is a builtin of a newer Python, where the module only annotates it, where it opens a `try`
+whose broad handler goes on, and where the file lends `globals()` to a function that we cannot see.
+It is `info` in code that cannot run, and for a Python 2 builtin under a flag from elsewhere.
 
-Nothing is reported in a file with an unresolved star import or one that fills its own namespace,
-nor under a handler that names `NameError`. The setting `builtins` adds names.
+Nothing is reported under a handler that names `NameError`, for a probe such as `try: unicode` or
+`try: get_ipython()`, or for another Python's builtin under a test of the version. In an open
+namespace, the rule is `possibly-undefined`. The setting `builtins` adds names.
 
 ## Example
 
@@ -29,43 +32,46 @@ from scope_ls.rules.base import Rule
 from scope_ls.rules.findings import ERROR, POSSIBLE, WARNING, Finding, Fix, Related
 from scope_ls.rules.fixes.declarations import add_declaration, reach_enclosing
 from scope_ls.rules.fixes.spelling import respell, respell_variable, visible_names
-from scope_ls.rules.runtime._unbound import first_binding
+from scope_ls.rules.runtime._reasons import lowered
+from scope_ls.rules.runtime._unbound_reads import first_binding
+from scope_ls.rules.runtime._unresolved_reads import severity_of
 from scope_ls.semantics.queries import Context, View
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.builtins import BUILTIN_SINCE
 from scope_ls.semantics.scopes.occurrences import Occurrence
-from scope_ls.semantics.verdicts import UndefinedName
+from scope_ls.semantics.triggers import UnresolvedRead
 
 RULE = Rule(__name__, __doc__, ERROR, "NameError")
 # Each user of the name looks at all the others.
 _MOST_USERS = 50
 
 
-@RULE.on(UndefinedName)
-def check(verdict: UndefinedName, context: Context) -> Iterator[Finding]:
-    read, is_error = verdict
+@RULE.on(UnresolvedRead, rank=3)
+def check(trigger: UnresolvedRead, context: Context) -> Iterator[Finding]:
+    read, severity = trigger.read, severity_of(trigger)
     name, related = read.name, []
     message = f"name '{name}' is not defined"
     namesake = context.query(_namesake, name)
     if since := BUILTIN_SINCE.get(name):
         message += f" before Python {since[0]}.{since[1]}"
-        is_error = False
+        severity = WARNING
     elif namesake and namesake.role == s.BARE_ANNOTATION and not namesake.scope.parent:
         related.append(Related(namesake.span, "an annotation without a value binds nothing"))
-        is_error = False
+        severity = WARNING
     elif namesake and namesake.scope.parent:
         related.append(Related(namesake.span, f"this '{name}' is local to {namesake.scope.name}()"))
     elif read.scope.declared.get(name, 0) & s.GLOBAL:
         message += ": it is declared global, but nothing gives it a value"
     is_lazy = read.scope.type == s.ANNOTATION and not context.unit.dialect.future_annotations
-    yield RULE.finding(
+    finding = RULE.finding(
         read.span,
         message,
         related,
         partial(_fixes, read, namesake, context),
-        severity=ERROR if is_error else WARNING,
-        raises="NameError" if verdict.is_evaluated or is_lazy else None,
+        severity=severity,
+        raises="NameError" if trigger.is_evaluated or is_lazy else None,
     )
+    yield lowered(finding, trigger.reason)
 
 
 def _namesake(view: View, name: str) -> Occurrence | None:

@@ -1,7 +1,7 @@
-"""The first flow pass: cheap, sound, and run on everything.
+"""The definite-assignment pass: cheap, sound, and run on everything.
 
 It follows a scope's trace with the names that are surely bound. A read of any other name is
-either of an outer variable or a doubt, which the search then settles.
+either of an outer variable or of a suspect name, which the graph then settles.
 """
 
 from ast import Name
@@ -18,7 +18,7 @@ _SPECIAL = ~s.GIVES_VALUE | s.EXCEPT_TARGET
 
 
 def find_definite_assignments(unit: Unit) -> None:
-    """Set the unit's `doubts` and `sure`, and `outer` and `outer_now` on its scopes."""
+    """Set the unit's `suspects` and `sure`, and `outer` and `outer_now` on its scopes."""
     unit.suspects = {}
     for scope in reversed(unit.scopes):
         state = _State(scope)
@@ -60,6 +60,8 @@ class _State:
             if kind is Name:
                 if item.id not in sure:
                     now.add(item.id)
+                    if self.dead:
+                        self.scope.unit.has_dead_code = True
             elif kind is Binding:
                 if item.role & _SPECIAL:
                     self._special(item.name, item.role)
@@ -70,6 +72,8 @@ class _State:
                     self._inner(item)
             elif item == MAYBE:
                 sizes.append(len(sure))
+                if self.dead:
+                    self.scope.unit.has_dead_code = True
             elif item == END_MAYBE:
                 size = sizes.pop()
                 while len(sure) > size:
@@ -173,7 +177,7 @@ def _is_own_name(definition: Scope, name: str, bound: dict[str, int]) -> bool:
 
 
 def _conclude(scope: Scope, now: set[str], later: set[str]) -> None:
-    """Sort the names that were not sure into doubts and outer names."""
+    """Sort the names that were not sure into suspects and outer names."""
     if scope.private and (later or "__" in " ".join(now)):
         for names in (now, later):
             for name in [name for name in names if name[:2] == "__"]:
@@ -186,7 +190,7 @@ def _conclude(scope: Scope, now: set[str], later: set[str]) -> None:
         scope.outer_now = now
         suspects = (now & own) | {name for name in later & own if scope.bound[name] & _UNBINDS}
     elif scope.type == s.CLASS:
-        # A class body that lacks a name looks in the module, so its doubts are outer names too.
+        # A class body that lacks a name looks in the module, so its suspects are outer names too.
         suspects = now & own if scope.host.parent else set()
         scope.outer = now | (later - own)
         for inner in scope.own_children:

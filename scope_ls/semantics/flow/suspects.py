@@ -1,20 +1,22 @@
-"""The names that need the second flow pass, beyond those that the first one doubts."""
+"""The names that need a graph, beyond those that the definite-assignment pass suspects."""
 
 import ast
-from typing import Any
 
 from scope_ls.semantics.queries import Context, View
 from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.definitions import own_bindings
 from scope_ls.semantics.scopes.occurrences import EVERY_LINE
 from scope_ls.semantics.scopes.readers import functions_reading
+from scope_ls.semantics.scopes.referents import functions_run, resolve, spelling
 from scope_ls.semantics.scopes.scope import Scope
-from scope_ls.semantics.summaries import library
-from scope_ls.semantics.summaries.derived import swallows
-from scope_ls.semantics.summaries.outer_names import reads_by_call
+from scope_ls.semantics.summaries.callees import swallowed_by
+from scope_ls.semantics.summaries.outer_names import names_in_reach, reads_by_call
+from scope_ls.semantics.summaries.summary import Swallows
 from scope_ls.syntax.nodes import BreakLevels
-from scope_ls.syntax.tree import dotted_name, last_name, own_statements
+from scope_ls.syntax.tree import own_statements
 
 _UNBINDS = s.DELETE | s.EXCEPT_TARGET
+_LEADS_TO_OWN_CODE = s.DEF | s.CLASS_DEF | s.ASSIGN | s.ANNOTATED_ASSIGN
 _JUMPS = (ast.Raise, ast.Return, ast.Break, ast.Continue)
 
 
@@ -46,16 +48,15 @@ def suspect_names(context: Context) -> dict[Scope, set[str]]:
 
 
 def _unproven_lines(context: Context) -> list[range]:
-    """Where the screen is wrong to count on bindings: it knows no `break 2` and no `suppress`."""
+    """Where that pass is wrong to count on bindings: it knows no `break 2` and no `suppress`."""
     unit = context.unit
     if any(type(candidate.node) is BreakLevels for candidate in unit.candidates):
         return [EVERY_LINE]
     found = []
     for call, statement in unit.managers:
-        name = dotted_name(call.func)
-        is_expected = last_name(call.func) in library.EXPECTS_EXCEPTION
-        if is_expected or (name and context.query(swallows, unit.scope, name)):
-            # The screen also takes a branch that leaves from in here to have ended.
+        swallows = context.query(swallowed_by, unit.scope, spelling(call.func))
+        if swallows not in (Swallows.UNKNOWN, Swallows.NOTHING):
+            # It also takes a branch that leaves from in here to have ended.
             if any(isinstance(each, _JUMPS) for each in own_statements(statement.body)):
                 return [EVERY_LINE]
             is_last = call is statement.items[-1].context_expr
@@ -70,12 +71,12 @@ def _read_by_functions(context: Context, module: Scope) -> set[str]:
     names = {
         name for name, roles in bound.items() if roles & _UNBINDS and context.query(_is_read, name)
     }
-    first_calls: dict[str, ast.Name] = {}
+    first_calls: dict[str, ast.expr] = {}
     for callee in skeleton.calls:
-        if bound.get(callee.id, 0) & (s.DEF | s.CLASS_DEF):
-            first_calls.setdefault(callee.id, callee)
-    for callee in first_calls.values():
-        names |= context.query(_read_too_early, module, callee)
+        first_calls.setdefault(spelling(callee), callee)
+    for spelt, callee in first_calls.items():
+        if bound.get(spelt.partition(".")[0].removesuffix("()"), 0) & _LEADS_TO_OWN_CODE:
+            names |= context.query(_read_too_early, module, callee)
     return names
 
 
@@ -87,16 +88,18 @@ def _is_read(view: View, name: str) -> bool:
     return bool(functions_reading(view, name))
 
 
-def _read_too_early(view: View, module: Scope, callee: ast.Name) -> set[str]:
+def _read_too_early(view: View, module: Scope, callee: ast.expr) -> set[str]:
     """The variables that this call reads, and that are not surely bound above it."""
-    names = {read.name for read in reads_by_call(view, module, callee.id, None, True)}
-    last = view.memo(module, _last_bindings) if names else {}
-    sure = module.unit.sure
-    return {name for name in names if name not in sure or last[name].lineno >= callee.lineno}
-
-
-def _last_bindings(module: Scope) -> dict[str, Any]:
-    return {item.name: item.node for item in module.trace if type(item) is s.Binding}
+    spelt, sure, bound = spelling(callee), module.unit.sure, module.bound
+    functions = functions_run(view, resolve(view, module, spelt))
+    names = {name for each in functions for name in view.cached(names_in_reach, each)}
+    late = frozenset(
+        name
+        for name in names
+        if (name in bound or name in view.module.global_roles)
+        and (name not in sure or own_bindings(view, module, name)[-1].node.lineno >= callee.lineno)
+    )
+    return {read.name for read in reads_by_call(view, module, spelt, late, True)} if late else set()
 
 
 def bound_nowhere_else(view: View, function: Scope) -> set[str]:

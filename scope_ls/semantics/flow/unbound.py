@@ -1,46 +1,75 @@
-"""Verdicts on the reads that the first flow pass doubts."""
+"""Settles the reads that the definite-assignment pass could not prove bound."""
 
 import ast
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
-from scope_ls.semantics import verdicts as v
-from scope_ls.semantics.flow import guards
-from scope_ls.semantics.flow.catching import blames_preparation
+from scope_ls.semantics.flow import probes
 from scope_ls.semantics.flow.cfg import graph as g
 from scope_ls.semantics.flow.cfg.build import build_graph
-from scope_ls.semantics.flow.cfg.graph import Access, Graph, Step
+from scope_ls.semantics.flow.cfg.builder import Detail
+from scope_ls.semantics.flow.cfg.graph import Access, Call, Graph, Step
+from scope_ls.semantics.flow.cfg.walks import later
 from scope_ls.semantics.flow.confidence.failing_path import FailingPath
-from scope_ls.semantics.flow.confidence.reasons import grade
+from scope_ls.semantics.flow.confidence.reasons import reason_to_lower
 from scope_ls.semantics.flow.dataflow.entry import answered_anyway, bound_on_entry, is_bound_unseen
 from scope_ls.semantics.flow.dataflow.states import solve
 from scope_ls.semantics.flow.feasibility.search import Search, TooComplex
-from scope_ls.semantics.flow.unresolved import has_cells, is_available
+from scope_ls.semantics.namespaces import module_writes
 from scope_ls.semantics.queries import Context
-from scope_ls.semantics.scopes.occurrences import Occurrence
+from scope_ls.semantics.scopes.availability import has_cells, is_available
+from scope_ls.semantics.scopes.occurrences import Occurrence, Place
 from scope_ls.semantics.scopes.scope import Scope
-from scope_ls.semantics.verdicts import Place, UnboundRead
+from scope_ls.semantics.triggers import OpenRead, Reason, UnboundRead
 from scope_ls.syntax.tree import LOOPS, ancestors, contains
 
+_MOST_DETOURS = 8
+_LOWERING = g.IMPROBABLE | {g.NO_ITERATION, g.NAMED_EXIT}
 _BLOCKS = (*LOOPS, ast.If, ast.Try, ast.Match)
 
 
-def unbound_reads(context: Context, host: Scope, names: set[str]) -> list[UnboundRead]:
+def unbound_reads(context: Context, host: Scope, names: set[str]) -> list[UnboundRead | OpenRead]:
     if not host.parent:
         names = names - context.query(answered_anyway, frozenset(names))
     if not names:
         return []
-    graph = build_graph(host, frozenset(names), context, with_calls=True)
-    solve(graph, bound_on_entry(context, graph))
-    found = _Judge(context, graph).verdicts()
-    graph.release()
-    return found
+    with build_graph(host, frozenset(names), context, Detail(follows_calls=True)) as graph:
+        solve(graph, bound_on_entry(context, graph))
+        found = _Judge(context, graph).unbound_reads()
+        maybe_bound = {
+            step.data.node
+            for step in graph.steps
+            if step.kind == g.READ and step.bound & step.data.variables
+        }
+    return [each if each.read.node in maybe_bound else _if_open(context, each) for each in found]
 
 
-def _may_fail(step: Step) -> bool:
-    variables: int = step.data.variables
-    return step.unbound & variables == variables
+def reads_after(
+    context: Context, statements: Sequence[ast.stmt], reads: list[Occurrence]
+) -> list[UnboundRead]:
+    """Those reads in functions that fail if these statements of the module take some path."""
+    module, names = context.unit.scope, frozenset(read.name for read in reads)
+    with build_graph(module, names, context, Detail(statements=statements)) as graph:
+        for name, _, node, scope in reads:
+            call = Call(Place(scope.unit.header, module))
+            graph.exit.link(
+                graph.step(
+                    g.READ, Access(name, node, scope, graph.variable(module, name), call=call)
+                )
+            )
+        solve(graph, 0)
+        found = _Judge(context, graph).unbound_reads(only={read.node for read in reads})
+    return [each._replace(call=None) for each in found if not each.reason and not each.unbinder]
+
+
+def _if_open(context: Context, unbound: UnboundRead) -> UnboundRead | OpenRead:
+    """What opens the namespace may well bind a name that the module goes on to bind itself."""
+    if unbound.read.owner.parent or unbound.unbinder:
+        return unbound
+    opener = context.query(module_writes).opener
+    return OpenRead(unbound.read, opener) if opener else unbound
 
 
 class _Judge:
@@ -61,11 +90,12 @@ class _Judge:
             elif step.kind == g.UNBIND:
                 self.unbound_names.add(step.data.name)
 
-    def verdicts(self) -> list[UnboundRead]:
+    def unbound_reads(self, only: Collection[ast.AST] = ()) -> list[UnboundRead]:
         suspects = {
             node: steps
             for node, steps in self.reads.items()
-            if any(map(_may_fail, steps)) and not self._is_missing(steps[0].data)
+            if not only or node in only
+            if any(step.may_fail for step in steps) and not self._is_missing(steps[0].data)
         }
         can_raise = {step.data.node for step in self.graph.steps if step.kind == g.FAIL}
         found: dict[ast.AST, UnboundRead] = {}
@@ -81,11 +111,11 @@ class _Judge:
         return [self._in_cells(each) for each in found.values() if not self._guarded(each)]
 
     def _first_failures(self, found: dict[ast.AST, UnboundRead]) -> dict[ast.AST, UnboundRead]:
-        """One gap often skips several bindings, and then only the first read gets to fail."""
+        """One branch often skips several bindings, and then only the first read gets to fail."""
         shown: dict[ast.AST, UnboundRead] = {
             node: verdict
             for node, verdict in found.items()
-            if type(verdict) is v.SometimesUnbound and not verdict.reason
+            if not (verdict.always_fails or verdict.reason)
         }
         if len({verdict.read.name for verdict in shown.values()}) < 2:
             return {}
@@ -97,8 +127,8 @@ class _Judge:
         }
         with suppress(TooComplex):
             for node, verdict in shown.items():
-                later = verdict._replace(reason="though another variable's read fails first")
-                shown[node] = self._by_path(self.reads[node]) or later
+                second = verdict._replace(reason=Reason.EARLIER_FAILURE)
+                shown[node] = self._by_path(self.reads[node]) or second
         return shown
 
     def _is_missing(self, access: Access) -> bool:
@@ -109,8 +139,8 @@ class _Judge:
     def _guarded(self, verdict: UnboundRead) -> bool:
         read = verdict.read
         raises = "UnboundLocalError" if read.owner.parent else "NameError"
-        return self.context.query(guards.is_looked_up, read.scope, read.name) or any(
-            guards.is_caught(ancestors(place.scope.unit.node, place.node), place.node, raises)
+        return self.context.query(probes.is_looked_up, read.scope, read.name) or any(
+            probes.is_caught(ancestors(place.scope.unit.node, place.node), place.node, raises)
             for place in (Place(read.node, read.scope), verdict.call)
             if place
         )
@@ -127,34 +157,46 @@ class _Judge:
                 is_sure = not self._can_bind(access)
             else:
                 is_sure = not self.context.query(is_bound_unseen, access.scope, access.name)
-            if is_sure:
-                return v.AlwaysUnbound(read, unbinder)
+            if is_sure and not self._live.isdisjoint(direct):
+                return UnboundRead(read, unbinder, always_fails=True)
         try:
             verdict = self._by_path(steps)
         except TooComplex:
-            return v.SometimesUnbound(read, reason="there are too many paths to follow")
+            return UnboundRead(read, reason=Reason.TOO_COMPLEX)
         return None if carries_over and verdict and not verdict.unbinder else verdict
 
     def _by_path(self, steps: list[Step]) -> UnboundRead | None:
-        read, verdict = steps[0].data.occurrence, None
+        """A path that no reason lowers, if there is one."""
+        read, lowered = steps[0].data.occurrence, None
         bindings = [each.data.node for each in self.bindings.get(read.name, ())]
-        doubted: set[Step] = set()
-        while found := self._path(steps, doubted):
-            path = FailingPath(self.host, found, bindings)
-            verdict = grade(self.context, path, read)
-            if not blames_preparation(path):
+        avoided: set[Step] = set()
+        while len(avoided) < _MOST_DETOURS and (found := self._path(steps, avoided, not lowered)):
+            path = FailingPath(self.context, self.host, found, bindings)
+            call = path.access.call
+            verdict = UnboundRead(
+                read, path.unbinder, path.waypoints(), call.place if call else None
+            )
+            if call and not call.is_sure:
+                return verdict._replace(reason=Reason.UNKNOWN_CALLEE)
+            if not (sign := reason_to_lower(path)):
+                return verdict
+            lowered = lowered or verdict._replace(reason=sign[0])
+            if sign[1] in avoided:
                 break
-            # Another path may have a likelier culprit.
-            doubted.add(path.exceptions[-1][0])
-        return verdict
+            avoided.add(sign[1])
+        return lowered
 
-    def _path(self, steps: list[Step], avoided: set[Step]) -> list[Step] | None:
+    def _path(self, steps: list[Step], avoided: set[Step], takes_any: bool) -> list[Step] | None:
         direct = [step for step in steps if not step.data.call]
-        for barred in ({g.UNLIKELY, g.NO_ITERATION}, {g.UNLIKELY}):
-            for step in filter(_may_fail, direct or steps):
+        for barred in (_LOWERING, g.IMPROBABLE) if takes_any else (_LOWERING,):
+            for step in direct or steps:
                 if path := self.search.path_to(step, barred, self._dead_ends(step.data) | avoided):
                     return path
         return None
+
+    @cached_property
+    def _live(self) -> set[Step]:
+        return later([self.graph.entry], {g.AFTER_EXIT})
 
     @cached_property
     def _certain(self) -> list[tuple[Step, Any]]:
@@ -162,14 +204,14 @@ class _Judge:
         found = []
         for steps in self.reads.values():
             for step in steps:
-                if not step.data.call and _may_fail(step) and not step.bound & step.data.variables:
+                if not step.data.call and step.may_fail and not step.bound & step.data.variables:
                     around = ancestors(self.host.unit.node, step.data.node)
                     found += [(step, node) for node in around if isinstance(node, _BLOCKS)][:1]
         return found
 
     def _dead_ends(self, access: Access) -> set[Step]:
         """A read that always fails ends its branch. It hides no fault that merely follows it."""
-        return {step for step, block in self._certain if not contains(block, access.candidate)}
+        return {step for step, block in self._certain if not contains(block, access.cause)}
 
     def _can_bind(self, access: Access) -> bool:
         bindings = self.bindings.get(access.name, ())
@@ -200,5 +242,5 @@ class _Judge:
         bindings = self.bindings.get(verdict.read.name, ())
         last = max([at, *(step.data.node.lineno for step in bindings)])
         if any(first < line <= last for line in self.host.unit.source.cell_starts):
-            return v.SometimesUnbound(*verdict[:4], reason="if the cells run in order")
+            return verdict._replace(reason=Reason.LATER_CELL, always_fails=False)
         return verdict

@@ -7,8 +7,7 @@ from scope_ls.semantics.queries import Context, View
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.occurrences import bindings_of
 from scope_ls.semantics.scopes.scope import Scope
-from scope_ls.semantics.verdicts import ShadowingLocal, UnreadLocal
-from scope_ls.syntax.nodes import Broken
+from scope_ls.semantics.triggers import ShadowingLocal, UnreadLocal
 from scope_ls.syntax.tree import ancestors
 
 _ASSIGNED = s.ASSIGN | s.ANNOTATED_ASSIGN | s.WALRUS
@@ -48,7 +47,7 @@ def _unread(function: Scope, name: str) -> UnreadLocal | None:
                 return None
         elif type(item) is Scope and name in item.outer:
             return None
-    if any(type(candidate.node) is Broken for candidate in function.unit.candidates):
+    if function.unit.is_broken:
         return None
     for binding in bindings_of(function, name):
         # A name in a tuple may be there only to take up a place.

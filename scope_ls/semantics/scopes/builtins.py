@@ -2,7 +2,13 @@
 
 from functools import cache
 
-from scope_ls.semantics.versions import STATIC_CLASS_ATTRIBUTES, Version
+from scope_ls.semantics.scopes.unit import Dialect
+from scope_ls.semantics.versions import (
+    LAZY_ANNOTATIONS,
+    NO_CACHED_ATTRIBUTE,
+    STATIC_CLASS_ATTRIBUTES,
+    Version,
+)
 
 _ADDED = {
     (3, 10): """
@@ -44,8 +50,11 @@ MODULE_NAMES = frozenset(
         "__cached__",
         "__builtins__",
         "__annotations__",
+        "__annotate__",
+        "__conditional_annotations__",
     ]
 )
+"""Those that a module starts out with, on one version or another."""
 PACKAGE_NAMES = frozenset({"__path__"})
 STUB_NAMES = frozenset({"reveal_type"})
 """Only type checkers read a stub, and they know this one without an import."""
@@ -72,6 +81,24 @@ NOTEBOOK_NAMES = frozenset(
 @cache
 def builtin_names(target: Version) -> frozenset[str]:
     return frozenset(name for name, since in BUILTIN_SINCE.items() if since <= target)
+
+
+def module_names(target: Version, is_package: bool) -> frozenset[str]:
+    """What every module starts out with. Up to 3.13, a script has `__annotations__` regardless."""
+    lacking = {"__annotate__", "__conditional_annotations__"}
+    if target >= LAZY_ANNOTATIONS:
+        lacking.add("__annotations__")
+    if target >= NO_CACHED_ATTRIBUTE:
+        lacking.add("__cached__")
+    return (MODULE_NAMES - lacking).union(PACKAGE_NAMES if is_package else ())
+
+
+def annotation_names(dialect: Dialect, is_annotated: bool) -> set[str]:
+    """What a module starts out with for its annotations' sake, once these are lazy."""
+    names = {"__conditional_annotations__"} if is_annotated else set()
+    if dialect.future_annotations:
+        return names | {"__annotations__"}
+    return names | {"__annotate__"} if is_annotated else names
 
 
 def class_body_names(target: Version, generic: bool) -> set[str]:

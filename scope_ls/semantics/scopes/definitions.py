@@ -1,40 +1,24 @@
-"""Which functions of this file an expression stands for."""
+"""What a variable of this file is bound to, where the text shows it."""
 
 import ast
+from typing import Any, NamedTuple
 
 from scope_ls.semantics.queries import View
 from scope_ls.semantics.scopes import scope as s
-from scope_ls.semantics.scopes.scope import Scope
+from scope_ls.semantics.scopes.occurrences import Occurrence
+from scope_ls.semantics.scopes.scope import Binding, Scope
 from scope_ls.semantics.scopes.unit import Unit
-from scope_ls.syntax.tree import ancestors, dotted_name
+from scope_ls.syntax.tree import ancestors
 
 _DEFINES = s.DEF | s.CLASS_DEF
-_CONSTRUCTORS = ("__new__", "__init__", "__post_init__")
+_GETS_VALUE = (s.ASSIGN, s.ANNOTATED_ASSIGN, s.WITH_TARGET)
 
 
-def callees(view: View, scope: Scope, name: str) -> list[Scope]:
-    """The functions that a call of the dotted `name` runs. Empty if we cannot tell."""
-    first, _, attribute = name.partition(".")
-    first = scope.mangle(first)
-    owner = scope.owner(first)
-    if "." in attribute:
-        return []
-    if not attribute:
-        found = []
-        for target in definitions(view, owner, first):
-            if target.type != s.CLASS:
-                found.append(target)
-            else:
-                found += [each for name in _CONSTRUCTORS for each in methods(view, target, name)]
-        return found
-    own_class = class_of_self(owner, first)
-    classes = [own_class] if own_class else definitions(view, owner, first)
-    return [
-        method
-        for each in classes
-        if each.type == s.CLASS
-        for method in methods(view, each, scope.mangle(attribute))
-    ]
+class _Index(NamedTuple):
+    bindings: dict[str, list[Binding]]
+    """All but `del`."""
+    scopes: dict[str, list[Scope]]
+    """The functions, lambdas and classes among them."""
 
 
 def definitions(view: View, owner: Scope, name: str) -> list[Scope]:
@@ -42,18 +26,37 @@ def definitions(view: View, owner: Scope, name: str) -> list[Scope]:
     roles = owner.bound.get(name, 0) & ~s.TYPING_ONLY
     if not roles or roles & ~(s.DEF | s.CLASS_DEF | s.ASSIGN | s.DELETE):
         return []
-    by_name, counts = view.memo(owner, _index)
-    found = by_name.get(name, [])
-    if len(found) != counts.get(name):
+    index = view.memo(owner, _index)
+    found = index.scopes.get(name, [])
+    if len(found) != len(index.bindings.get(name, ())):
         return []
     # The skeleton's index outlives the scopes of functions that are edited.
     return [each if each.unit is owner.unit else view.depend_on(each.unit).scope for each in found]
 
 
-def _index(owner: Scope) -> tuple[dict[str, list[Scope]], dict[str, int]]:
-    """By name: the scopes that are defined under it, and how often it is bound at all."""
-    by_name: dict[str, list[Scope]] = {}
-    counts: dict[str, int] = {}
+def own_bindings(view: View, owner: Scope, name: str) -> list[Binding]:
+    """Those in the scope itself, without `del`."""
+    return view.memo(owner, _index).bindings.get(name, [])
+
+
+def sole_value(view: View, owner: Scope, name: str) -> ast.expr | None:
+    """The expression that a variable gets, or enters with `with`, if it is bound only there."""
+    if owner.bound.get(name) not in _GETS_VALUE:
+        return None
+    bindings = own_bindings(view, owner, name)
+    if owner.parent:
+        is_shared = any(name in scope.declared for scope in owner.unit.scopes)
+    else:
+        is_shared = name in view.module.global_roles
+    if len(bindings) != 1 or is_shared:
+        return None
+    parent: Any = ancestors(owner.unit.node, bindings[0].node)[0]
+    value: ast.expr | None = getattr(parent, "context_expr", None) or getattr(parent, "value", None)
+    return None if type(parent) is ast.Starred else value
+
+
+def _index(owner: Scope) -> _Index:
+    index = _Index({}, {})
     previous: Scope | None = None
     for item in owner.trace:
         if type(item) is Unit:
@@ -61,19 +64,18 @@ def _index(owner: Scope) -> tuple[dict[str, list[Scope]], dict[str, int]]:
         elif type(item) is Scope:
             previous = item.children[-1] if item.type == s.TYPE_PARAMETERS else item
         else:
-            if type(item) is s.Binding and item.role != s.DELETE:
-                name, role, node = item
-                counts[name] = counts.get(name, 0) + 1
-                if previous and (role & _DEFINES or _is_assigned_lambda(previous, role, node)):
-                    by_name.setdefault(name, []).append(previous)
+            if type(item) is Binding and item.role != s.DELETE:
+                index.bindings.setdefault(item.name, []).append(item)
+                if previous and (item.role & _DEFINES or _is_assigned_lambda(previous, item)):
+                    index.scopes.setdefault(item.name, []).append(previous)
             previous = None
-    return by_name, counts
+    return index
 
 
-def _is_assigned_lambda(scope: Scope, role: int, target: ast.Name) -> bool:
-    if role != s.ASSIGN or scope.type != s.LAMBDA:
+def _is_assigned_lambda(scope: Scope, binding: Binding) -> bool:
+    if binding.role != s.ASSIGN or scope.type != s.LAMBDA:
         return False
-    return getattr(ancestors(scope.unit.node, target)[0], "value", None) is scope.node
+    return getattr(ancestors(scope.unit.node, binding.node)[0], "value", None) is scope.node
 
 
 def class_of_self(function: Scope, name: str) -> Scope | None:
@@ -103,49 +105,15 @@ def decorators(function: Scope) -> list[ast.expr]:
     return [each.func if type(each) is ast.Call else each for each in written]
 
 
-def methods(view: View, cls: Scope, name: str) -> list[Scope]:
-    """Look a method up in a class, and in those of its bases that this file defines."""
-    pending, seen = [cls], set()
-    while pending:
-        cls = pending.pop()
-        if name in cls.bound:
-            return [each for each in definitions(view, cls, name) if each.type != s.CLASS]
-        seen.add(cls)
-        outer = enclosing_statement_scope(cls)
-        for base in filter(None, map(dotted_name, reversed(cls.node.bases))):
-            found = definitions(view, outer.owner(base), base)
-            pending += [each for each in found if each.type == s.CLASS and each not in seen]
-    return []
+def methods_named(view: View, name: str) -> list[Scope]:
+    """Those of all the classes that are defined outside functions."""
+    classes = (each for each in view.module.skeleton.scopes if each.type == s.CLASS)
+    return [each for cls in classes for each in definitions(view, cls, name)]
 
 
-def full_name(view: View, scope: Scope, name: str) -> str:
-    """A dotted name with its first part as imported: `die` after `from sys import exit as die`."""
-    first, dot, rest = name.partition(".")
-    owner = scope.owner(first)
-    if not owner.bound.get(first, 0) & (s.IMPORT | s.TYPING_ONLY):
-        return name
-    return view.memo(owner, _imports).get(first, first) + dot + rest
-
-
-def _imports(owner: Scope) -> dict[str, str]:
-    found: dict[str, str] = {}
-    pending = list(getattr(owner.node, "body", ()))
-    while pending:
-        node = pending.pop()
-        if isinstance(node, ast.Import):
-            found |= {alias.asname: alias.name for alias in node.names if alias.asname}
-        elif isinstance(node, ast.ImportFrom):
-            prefix = f"{node.module}." if node.module else ""
-            found |= {alias.asname or alias.name: prefix + alias.name for alias in node.names}
-        elif not hasattr(node, "decorator_list"):
-            for field in ("body", "orelse", "finalbody", "handlers", "cases"):
-                pending += getattr(node, field, ())
-    return found
-
-
-def is_listed(view: View, scope: Scope, name: str, listed: frozenset[str]) -> bool:
-    """Whether a setting names this callee: in full, as written, or by its last parts."""
-    if not listed:
-        return False
-    spellings = ("." + name, "." + full_name(view, scope, name))
-    return any(each.endswith("." + entry) for entry in listed for each in spellings)
+def class_with(read: Occurrence) -> Scope | None:
+    """The class around the read that has a variable of this name."""
+    scope = read.scope.parent
+    while scope and not (scope.type == s.CLASS and read.name in scope.bound):
+        scope = scope.parent
+    return scope

@@ -10,6 +10,7 @@ from scope_ls.semantics.options import Options
 from scope_ls.semantics.scopes import builtins
 from scope_ls.semantics.scopes.collect import collect_function, collect_skeleton
 from scope_ls.semantics.scopes.scope import (
+    ANNOTATES,
     GIVES_VALUE,
     GLOBAL,
     MODULE,
@@ -19,7 +20,7 @@ from scope_ls.semantics.scopes.scope import (
 )
 from scope_ls.semantics.scopes.unit import Dialect, Unit
 from scope_ls.semantics.scopes.users import Users, names_used_by
-from scope_ls.semantics.versions import RELATIVE_FUTURE_IS_ORDINARY, Version
+from scope_ls.semantics.versions import LAZY_ANNOTATIONS, RELATIVE_FUTURE_IS_ORDINARY, Version
 from scope_ls.syntax.nodes import Broken, FunctionNode
 from scope_ls.syntax.source import Source
 
@@ -35,8 +36,9 @@ class Module:
         self.declarers: dict[Unit, list[Scope]] = {}
         """The scopes that declare a name `global`."""
         self.memos: dict[Unit, dict[Any, Any]] = {}
-        self.shared: dict[Any, Any] = {}
-        self.builtins, self.implicit = _names_without_binding(
+        self.cache: dict[Any, tuple[Any, set[Unit | str]]] = {}
+        """Answers that units share, each with its dependencies."""
+        self.builtins, self._implicit = _names_without_binding(
             options.target,
             options.builtins,
             options.is_package,
@@ -99,7 +101,11 @@ class Module:
         collect_function(unit, old.parent, old.evaluated)
         self._finish(unit)
         if binds == self._globals_bound_by(unit):
-            return before | names_used_by(unit)
+            names = before | names_used_by(unit)
+            changed = {unit, *names}
+            for key in [key for key, kept in self.cache.items() if not changed.isdisjoint(kept[1])]:
+                del self.cache[key]
+            return names
         self._gather_names()
         return None
 
@@ -119,26 +125,29 @@ class Module:
     def _forget(self, unit: Unit) -> None:
         self.declarers.pop(unit, None)
         self.memos.pop(unit, None)
-        self.shared.clear()
 
     @cached_property
-    def _stars(self) -> list[frozenset[str] | None]:
+    def _stars(self) -> dict[ast.ImportFrom, frozenset[str] | None]:
         """Resolving reads other files, so it waits until a name is not found without it."""
         resolve = self.options.resolve_star
-        return [
-            resolve(node.module or "", node.level) if resolve else None
+        return {
+            node: resolve(node.module or "", node.level) if resolve else None
             for node, _, _ in self.skeleton.candidates
             if type(node) is ast.ImportFrom and node.names[0].name == "*"
-        ]
+        }
 
     @cached_property
     def starred(self) -> frozenset[str]:
         """The names that star imports bind."""
-        return frozenset().union(*filter(None, self._stars))
+        return frozenset().union(*filter(None, self._stars.values()))
 
     @property
     def has_unknown_star(self) -> bool:
-        return None in self._stars
+        return self.unresolved_star is not None
+
+    @property
+    def unresolved_star(self) -> ast.ImportFrom | None:
+        return next((node for node, names in self._stars.items() if names is None), None)
 
     def _globals_bound_by(self, unit: Unit) -> list[tuple[str, int]]:
         return [
@@ -149,11 +158,17 @@ class Module:
         ]
 
     def _gather_names(self) -> None:
+        self.cache.clear()
         self.global_roles: dict[str, int] = {}
         """How inner scopes bind each module variable, through `global`."""
         for unit in self.declarers:
             for name, roles in self._globals_bound_by(unit):
                 self.global_roles[name] = self.global_roles.get(name, 0) | roles
+        self.implicit = self._implicit
+        """The builtins, and the names that the module starts out with."""
+        if self.options.target >= LAZY_ANNOTATIONS:
+            is_annotated = any(roles & ANNOTATES for roles in self.scope.bound.values())
+            self.implicit |= builtins.annotation_names(self.skeleton.dialect, is_annotated)
         gives_value = -1 if self.options.is_stub else GIVES_VALUE
         self.at_hand = self.implicit.union(
             [name for name, roles in self.scope.bound.items() if roles & gives_value],
@@ -204,6 +219,7 @@ class Module:
 
     def close(self) -> None:
         """Break the reference cycles, so that no collector is needed to free the tree."""
+        self.cache.clear()
         for unit in self.units:
             _release(unit)
             del unit.scope, unit.scopes, unit.candidates, unit.suspects, unit.blocks
@@ -229,7 +245,7 @@ def _names_without_binding(
         names |= builtins.NOTEBOOK_NAMES
     if is_stub:
         names |= builtins.STUB_NAMES
-    return names, names.union(builtins.MODULE_NAMES, builtins.PACKAGE_NAMES if is_package else ())
+    return names, names | builtins.module_names(target, is_package)
 
 
 def _type_parameters(scope: Scope) -> tuple[str, ...]:

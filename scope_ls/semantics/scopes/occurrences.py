@@ -36,6 +36,17 @@ class Occurrence(NamedTuple):
         return _find_name(self)
 
 
+class Place(NamedTuple):
+    """A node, with the scope that can say where it is now."""
+
+    node: Any
+    scope: Scope
+
+    @property
+    def span(self) -> Span:
+        return self.scope.unit.span(self.node)
+
+
 class _Repeat(Occurrence):
     """The second `x` of `global x, x`, which has the same fields as the first."""
 

@@ -2,9 +2,9 @@
 
 from scope_ls.semantics.queries import Queries, View
 from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.occurrences import Place
 from scope_ls.semantics.scopes.scope import Scope
 from scope_ls.semantics.scopes.unit import Unit
-from scope_ls.semantics.verdicts import Place
 from scope_ls.syntax.tree import start_of
 
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from scope_ls.semantics.scopes.scope import Frame, Scope
 from scope_ls.semantics.versions import Version
+from scope_ls.syntax.nodes import Broken
 from scope_ls.syntax.source import Source, Span
 
 
@@ -43,6 +44,7 @@ class Unit:
         "candidates",
         "context",
         "dialect",
+        "has_dead_code",
         "header",
         "managers",
         "node",
@@ -59,13 +61,15 @@ class Unit:
     """Every scope of the unit, each before its children. An edit makes a new list."""
     candidates: list[Candidate]
     uncompiled: tuple[Any, ...]
-    """The nodes of the sites that are not compiled."""
-    calls: list[ast.Name]
-    """In the skeleton, the names that are called or used as decorators."""
+    """The nodes of the candidates that are not compiled."""
+    calls: list[ast.expr]
+    """In the skeleton, what is called or used as a decorator."""
     managers: list[tuple[ast.Call, ast.With | ast.AsyncWith]]
     """The calls after `with`, each with its statement."""
     suspects: dict[Scope, set[str]]
-    """By host scope, the names that the first flow pass could not prove bound."""
+    """By host scope, the names that the definite-assignment pass could not prove bound."""
+    has_dead_code: bool
+    """Something follows a jump in its block, or stands under a constant test."""
     sure: dict[str, None]
     """The names of the outermost scope that it proved bound at the end, `del` aside."""
 
@@ -80,6 +84,11 @@ class Unit:
         """What the last walk took from the surroundings. None if a walk is due."""
         self.blocks: dict[Scope, Any] = {}
         """The cache of `resolve.unit_blocks`. Stale if it lacks `scope`."""
+
+    @property
+    def is_broken(self) -> bool:
+        """Whether any of its text does not parse."""
+        return any(type(candidate.node) is Broken for candidate in self.candidates)
 
     def line(self, node: Any) -> int:
         line: int = node.lineno + self.offset

@@ -1,119 +1,150 @@
-"""What we know of the standard library and of popular packages, by name."""
+"""Summaries of code that we do not read, by qualified name.
 
+`os.{a b}` stands for `os.a` and `os.b`. A name that starts with a dot is a method of any receiver.
+That is evidence, not a fact: the standard library's and the common packages' methods of that name
+all agree.
+"""
 
-def _names(text: str) -> frozenset[str]:
-    return frozenset(text.split())
+import re
+from typing import Any
 
+from scope_ls.semantics.summaries.summary import (
+    HARDLY_ANYTHING,
+    Change,
+    Raised,
+    Result,
+    Summary,
+    Swallows,
+    Use,
+)
 
-NEVER_RETURN = _names("""
-    sys.exit exit quit os._exit os.abort os.execl os.execle os.execlp os.execv os.execve os.execvp
-    os.execvpe _thread.exit typing.assert_never typing_extensions.assert_never assert_never
-    pytest.fail pytest.skip pytest.xfail pytest.exit flask.abort werkzeug.exceptions.abort
-    bottle.abort self.fail self.skipTest six.reraise ctx.exit ctx.abort ctx.fail streamlit.stop
-    frappe.throw
-""")
-NEVER_RETURNING_METHODS = _names("fail_json exit_json assert_never")
-"""On any object. So are `error` and `exit` on anything that is called a parser."""
-
-WORDS_FOR_EXITS = _names("raise reraise throw die abort fail fatal panic skip exit unreachable")
-
-PURE_FUNCTIONS = _names("""
-    isinstance issubclass hasattr callable type bool abs int float str min max getattr id any all
-    platform.system platform.machine platform.python_implementation
-""")
-PURE_METHODS = _names("""
-    startswith endswith lower upper casefold strip lstrip rstrip isdigit isalpha isalnum isspace
-    isupper islower isidentifier
-""")
-METHODS_OF_VALUES = PURE_METHODS | _names("split rsplit partition rpartition get count items")
-CUTS_FROM_VALUE = METHODS_OF_VALUES | PURE_FUNCTIONS | _names("input len splitext")
-PREDICATES = _names("isinstance issubclass hasattr callable bool any all startswith endswith")
-CONTAINERS = _names("list dict set tuple frozenset deque OrderedDict Counter bytearray")
-CONSTRUCTORS = CONTAINERS | _names("str repr int float bool bytes len sorted open object range")
-NEVER_RAISE = _names("""
-    isinstance callable id type object time perf_counter monotonic process_time now utcnow exc_info
-    getpid cast raises gettrace getprofile currentframe getenv get_ident current_thread
-    getrecursionlimit gettempdir
-""")
-DEFAULT_AT = {"getattr": 3, "pop": 2}
+SUMMARIES: dict[str, Summary] = {}
+DEFAULT_AT = {"builtins.getattr": 3, "builtins.next": 2, ".pop": 2}
 """With that many arguments, these answer with the last one where they would have raised."""
-ONLY_RAISE = {
-    "int": ("ValueError", "TypeError", "OverflowError"),
-    "float": ("ValueError", "TypeError", "OverflowError"),
-    "getattr": ("AttributeError", "TypeError"),
-    "pop": ("LookupError",),
-    "popleft": ("LookupError",),
-    "popitem": ("LookupError",),
-}
-SELDOM_RAISE = PURE_METHODS | _names("""
-    str repr len bool hasattr print copy split rsplit splitlines join format replace append items
-    keys values getLogger debug info warning
-""")
-OFTEN_RAISE = _names("""
-    decode encode index pop popleft remove read readline read_text read_bytes open connect recv
-    load loads parse json result get fetch lookup execute send request post query
-""")
-SIGNALS = _names("StopIteration StopAsyncIteration AssertionError KeyboardInterrupt SystemExit")
-"""Exceptions that an ordinary call does not raise."""
-RAISE_SIGNALS = _names("next anext send input sleep wait")
-ARGUMENT_PARSERS = _names("ArgumentParser OptionParser")
-ADDS_ITEM = _names("append appendleft add insert setdefault")
-CHANGES_ITEMS = ADDS_ITEM | _names("extend update pop popleft popitem remove discard clear")
-KEEPS_LENGTH = _names("list tuple sorted reversed iter set frozenset tqdm enumerate")
-VIEWS = _names("items keys values copy")
 
-SUPPRESSES = _names("suppress ignored ignoring ignore_errors subTest")
-EXPECTS_EXCEPTION = _names("""
-    raises assertRaises assertRaisesRegex assertRaisesRegexp assertRaisesMessage assert_raises
-    assert_raises_regex
-""")
 
-# What becomes of a closure, a generator or a coroutine that is passed to one of these.
-CONSUMES = _names("""
-    list tuple set frozenset dict sorted sum any all min max next join extend update writelines
-    Counter OrderedDict deque bytes bytearray array fromiter fsum prod mean median stdev reduce
-    nlargest nsmallest union intersection difference issubset issuperset isdisjoint fromkeys
-    intersection_update difference_update run run_until_complete executemany writerows concat
-    DataFrame Series len print
-""")
-DRAWS_ONE_AT_A_TIME = _names("from_iterable next")
-CALLS_AT_ONCE = _names("""
-    reduce sub subn sort apply applymap agg aggregate transform pipe assign apply_along_axis timeit
-    assertRaises assertRaisesRegex assertRaisesMessage assertWarns raises warns assert_raises
-    quad dblquad fsolve minimize minimize_scalar curve_fit brentq root solve_ivp odeint
-    callable isinstance repr str type id hasattr
-""")
-WRAPS_CALLABLE = _names("""
-    partial partialmethod staticmethod classmethod property cache lru_cache cached_property wraps
-    update_wrapper contextmanager asynccontextmanager cmp_to_key cast MethodType
-""")
-WRAPS = WRAPS_CALLABLE | _names("""
-    map filter filterfalse starmap takewhile dropwhile accumulate groupby zip zip_longest enumerate
-    iter reversed chain from_iterable islice tee defaultdict gather wait_for wait shield
-    as_completed to_thread SimpleNamespace
-""")
-LEAVES_AS_IS = _names("dataclass overload final override abstractmethod total_ordering jit njit")
-DEFERS = _names("""
-    Thread Timer Process start_new_thread submit apply_async map_async run_in_executor create_task
-    ensure_future start_soon spawn call_later call_soon call_at call_soon_threadsafe after
-    after_idle add_done_callback addCallback addErrback addBoth addCleanup addfinalizer callback
-    on_commit connect bind register subscribe signal finalize singleShot schedule add_job
-    add_listener add_handler add_callback add_route add_url_rule add_api_route on_click observe
-    put put_nowait push heappush setattr delayed
-""")
-DEFERRING_KEYWORDS = _names("command on_click onclick on_press on_release on_change")
-REGISTERS = _names("register route command connect callback on listens_for get post put delete")
-"""Decorators that keep the function."""
-WAITS = _names("join result get wait")
+def expand(names: str) -> list[str]:
+    groups = re.findall(r"([\w.]+)(?:\{([^}]*)\})?", names)
+    return [prefix + name for prefix, members in groups for name in members.split() or [""]]
 
-PYTHON_2_BUILTINS = _names("""
-    unicode basestring long unichr xrange raw_input reload file buffer cmp execfile
-""")
-NAMESPACE_HANDLES = _names("""
-    globals locals vars exec __name__ builtins __builtins__ gettext enum global_enum
-""")
-"""Names through which a module can add to its own variables."""
-READS_NAMESPACE = _names("""
-    eval __import__ format format_map list dict sorted set len print timeit Timer get_type_hints
-    getattr hasattr vars dir getmembers getsource testmod DocTestSuite loadTestsFromModule runctx
-""")
+
+def _declare(names: str, **fields: Any) -> None:
+    for name in expand(names):
+        SUMMARIES[name] = SUMMARIES.get(name, Summary())._replace(**fields)
+
+
+_declare(
+    """sys.exit builtins.{exit quit} _thread.exit argparse.ArgumentParser.{error exit}
+    optparse.OptionParser.{error exit}""",
+    never_returns=True,
+    raises=Raised(("SystemExit",), is_exact=True),
+)
+_declare(
+    """os.{_exit abort execl execle execlp execlpe execv execve execvp execvpe} typing.assert_never
+    typing_extensions.assert_never unittest.TestCase.{fail skipTest} pytest.{fail skip xfail exit}
+    flask.abort werkzeug.exceptions.abort bottle.abort six.{reraise raise_from} streamlit.stop
+    click.Context.{exit abort fail} frappe.throw
+    ansible.module_utils.basic.AnsibleModule.{fail_json exit_json}""",
+    never_returns=True,
+)
+
+_TEXT_METHODS = """.{startswith endswith lower upper casefold strip lstrip rstrip isdigit isalpha
+    isalnum isspace isupper islower isidentifier}"""
+_declare(
+    _TEXT_METHODS
+    + """ builtins.{isinstance issubclass hasattr callable type bool abs int float str min max len
+    getattr id any all} platform.{system machine python_implementation}""",
+    is_pure=True,
+)
+
+_declare(
+    "builtins.{isinstance issubclass hasattr callable bool any all} .{startswith endswith}",
+    result=Result.BOOL,
+)
+_declare("builtins.{str repr int float bytes len open object range}", result=Result.OBJECT)
+_declare("sys.exc_info traceback.format_exc .{partition rpartition}", result=Result.FILLED)
+_declare(
+    "builtins.{list dict set tuple frozenset bytearray} collections.{deque OrderedDict Counter}",
+    result=Result.COLLECTION,
+)
+_declare(
+    "builtins.{sorted reversed iter enumerate} tqdm.{tqdm auto.tqdm}", result=Result.SAME_LENGTH
+)
+_declare(".{items keys values copy}", result=Result.VIEW)
+
+_declare(
+    """builtins.{isinstance callable id type object} time.{time perf_counter monotonic process_time}
+    datetime.datetime.{now utcnow} sys.{exc_info gettrace getprofile getrecursionlimit}
+    os.{getpid getenv environ.get} typing.cast inspect.currentframe tempfile.gettempdir
+    threading.{get_ident current_thread}""",
+    raises=HARDLY_ANYTHING,
+)
+_declare(
+    _TEXT_METHODS
+    + """ builtins.{str repr len bool hasattr print} logging.{getLogger debug info warning}
+    .{copy split rsplit splitlines join format replace append items keys values debug info
+    warning}""",
+    raises=Raised(("TypeError", "AttributeError"), is_rare=True),
+)
+_declare("builtins.{int float}", raises=Raised(("ValueError", "TypeError", "OverflowError")))
+_declare("builtins.getattr", raises=Raised(("AttributeError", "TypeError")))
+_declare(".{pop popleft popitem}", raises=Raised(("LookupError",)))
+
+_declare(".{append appendleft add insert setdefault}", change=Change.ADDS_ONE)
+_declare(".{extend update}", change=Change.ADDS_MANY)
+_declare(".{pop popleft popitem remove discard clear}", change=Change.REMOVES)
+
+_declare("builtins.open", swallows=Swallows.NOTHING)
+_declare("contextlib.suppress", swallows=Swallows.ARGUMENTS)
+_declare(".subTest", swallows=Swallows.ANY)
+_declare(
+    """pytest.raises numpy.testing.{assert_raises assert_raises_regex} nose.tools.assert_raises
+    sympy.testing.pytest.raises
+    .{assertRaises assertRaisesRegex assertRaisesRegexp assertRaisesMessage}""",
+    swallows=Swallows.EXPECTED,
+    raises=HARDLY_ANYTHING,
+    use=Use.CALLS,
+)
+
+_declare(
+    """builtins.{list tuple set frozenset dict sorted sum any all min max bytes bytearray len print}
+    collections.{Counter OrderedDict deque} array.array math.{fsum prod} functools.reduce
+    statistics.{mean median stdev} heapq.{nlargest nsmallest} asyncio.run numpy.{array fromiter}
+    pandas.{concat DataFrame Series} .{join extend update writelines union intersection difference
+    issubset issuperset isdisjoint fromkeys intersection_update difference_update
+    run_until_complete executemany writerows}""",
+    use=Use.CONSUMES,
+)
+_declare("builtins.next itertools.chain.from_iterable", use=Use.DRAWS)
+_declare(
+    """builtins.{callable isinstance repr str type id hasattr} re.{sub subn}
+    timeit.{timeit repeat Timer} pytest.warns numpy.apply_along_axis
+    scipy.integrate.{quad dblquad solve_ivp odeint}
+    scipy.optimize.{fsolve minimize minimize_scalar curve_fit brentq root}
+    multiprocessing.Pool.{map starmap} multiprocessing.pool.ThreadPool.{map starmap}
+    .{sub subn sort apply applymap agg aggregate transform pipe assign assertWarns}""",
+    use=Use.CALLS,
+)
+_declare(
+    """builtins.{staticmethod classmethod property} functools.{partial partialmethod cache lru_cache
+    cached_property wraps update_wrapper cmp_to_key total_ordering} types.MethodType
+    contextlib.{contextmanager asynccontextmanager} typing.{cast overload final override}
+    dataclasses.dataclass abc.abstractmethod numba.{jit njit} jax.jit""",
+    use=Use.WRAPS,
+)
+_declare(
+    """builtins.{map filter zip enumerate iter reversed} itertools.{filterfalse starmap takewhile
+    dropwhile accumulate groupby zip_longest chain islice tee} collections.defaultdict
+    asyncio.{gather wait_for wait shield as_completed to_thread} types.SimpleNamespace
+    concurrent.futures.{wait as_completed}""",
+    use=Use.ITERATES,
+)
+_declare(
+    """builtins.setattr threading.{Thread Timer} multiprocessing.Process _thread.start_new_thread
+    asyncio.{create_task ensure_future} atexit.register signal.signal weakref.finalize
+    heapq.heappush .{submit apply_async map_async run_in_executor create_task start_soon call_later
+    call_soon call_at call_soon_threadsafe after after_idle add_done_callback addCallback addErrback
+    addBoth addCleanup addfinalizer put put_nowait}""",
+    use=Use.KEEPS,
+)
+_declare("asyncio.wait concurrent.futures.wait .{join result get wait}", waits=True)

@@ -104,12 +104,14 @@ def test_our_version_counts(project, checked, monkeypatch):
 @pytest.mark.parametrize("wait", [settle, tuple])
 def test_star_imported_modules_count(project, wait):
     project.write({"a.py": "from outer import *\nprint(one)\n", "outer.py": "from inner import *"})
-    for inner, paths in [(None, []), ("two = 1", ["a.py"]), ("one = 1", []), ("six = 1", ["a.py"])]:
+    undefined = ["undefined-name"]
+    steps = [(None, ["possibly-undefined"]), ("two = 1", undefined), ("one = 1", [])]
+    for inner, rules in [*steps, ("six = 1", undefined)]:
         if inner:
             project.write({"inner.py": inner})
         for _ in range(2):
             wait()
-            assert project.paths("a.py") == paths
+            assert [each["rule"] for each in project.findings("a.py")] == rules
 
 
 @pytest.mark.parametrize(

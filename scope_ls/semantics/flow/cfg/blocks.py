@@ -6,16 +6,18 @@ from typing import Any
 from scope_ls.semantics.flow.cfg import exits
 from scope_ls.semantics.flow.cfg import graph as g
 from scope_ls.semantics.flow.cfg.builder import Builder, builds
+from scope_ls.semantics.flow.cfg.calls import note_named_exit
 from scope_ls.semantics.flow.cfg.exits import Handler
 from scope_ls.semantics.flow.cfg.expressions import bind, branch, consume
-from scope_ls.semantics.flow.cfg.graph import Note, Step
+from scope_ls.semantics.flow.cfg.graph import Note, Step, Turn
 from scope_ls.semantics.flow.cfg.iteration import build_loop
 from scope_ls.semantics.flow.cfg.patterns import match_pattern
 from scope_ls.semantics.flow.feasibility.claims import TRUE
 from scope_ls.semantics.scopes import scope as s
-from scope_ls.semantics.summaries import library
-from scope_ls.semantics.summaries.derived import final_callee, is_named_like_an_exit, swallows
-from scope_ls.syntax.tree import dotted_name, own_statements
+from scope_ls.semantics.scopes.referents import spelling
+from scope_ls.semantics.summaries.callees import DEEPEST_CALL, swallowed_by
+from scope_ls.semantics.summaries.summary import ANYTHING, HARDLY_ANYTHING, Swallows
+from scope_ls.syntax.tree import own_statements
 
 
 @builds("If")
@@ -30,11 +32,9 @@ def _if(builder: Builder, node: ast.If) -> None:
 
 
 def _branch_body(builder: Builder, body: list[ast.stmt]) -> None:
-    """A branch that ends by calling something from elsewhere named like `abort` does not go on."""
     builder.build_all(body)
-    name = final_callee(body)
-    if name and builder.queries.query(is_named_like_an_exit, builder.scope, name):
-        builder.add(g.UNLIKELY)
+    if body:
+        note_named_exit(builder, body[-1])
 
 
 @builds("For", "AsyncFor")
@@ -57,7 +57,7 @@ def _for(builder: Builder, node: ast.For | ast.AsyncFor) -> None:
 @builds("While")
 def _while(builder: Builder, node: ast.While) -> None:
     """The test is built twice, so that a loop that never ran can be told from one that ended."""
-    loop = exits.Loop(builder.graph, builder.block)
+    loop = exits.Loop(builder.graph, builder.block, node)
     first, builder.here = branch(builder, node.test, node)
     never_ran = builder.add(g.NO_ITERATION)
     builder.here = loop.next_iteration
@@ -75,10 +75,15 @@ def _while(builder: Builder, node: ast.While) -> None:
 
 @builds("With", "AsyncWith")
 def _with(builder: Builder, node: ast.With | ast.AsyncWith) -> None:
+    with builder.within(s.IN_WITH, node):
+        _with_items(builder, node)
+
+
+def _with_items(builder: Builder, node: ast.With | ast.AsyncWith) -> None:
     outer, ends = builder.block, []
 
     def catch(names: list[str], manager: ast.expr, is_likely: bool) -> Handler:
-        handler = Handler(builder.graph, names, Note(manager, "this stops the exception", node))
+        handler = Handler(builder.graph, names, Note(manager, Turn.SWALLOWS, node))
         if not is_likely:
             handler.entry.kind = g.UNLIKELY
         builder.block = exits.Try(builder.graph, builder.block, [handler])
@@ -92,15 +97,18 @@ def _with(builder: Builder, node: ast.With | ast.AsyncWith) -> None:
     for item in node.items:
         manager: Any = item.context_expr
         builder.build(manager)
-        name = dotted_name(manager.func) if type(manager) is ast.Call else None
-        expects = name and name.rpartition(".")[2] in library.EXPECTS_EXCEPTION
-        builder.may_raise(manager, exits.HARDLY_ANYTHING if expects else exits.ANYTHING)
-        if name and builder.queries.query(swallows, builder.scope, name):
-            types = ast.Tuple(manager.args) if name.endswith("suppress") else None
-            catch(exits.caught_names(types) if types else [exits.UNNAMED], manager, True)
-        elif name != "open":
+        swallows = Swallows.UNKNOWN
+        if type(manager) is ast.Call and builder.depth == DEEPEST_CALL:
+            swallows = builder.queries.query(swallowed_by, builder.scope, spelling(manager.func))
+        expects = swallows is Swallows.EXPECTED
+        builder.may_raise(manager, HARDLY_ANYTHING if expects else ANYTHING)
+        if swallows is Swallows.ARGUMENTS:
+            catch(builder.exception_names(ast.Tuple(manager.args)), manager, True)
+        elif swallows is Swallows.ANY:
+            catch([exits.UNNAMED], manager, True)
+        elif swallows is not Swallows.NOTHING:
             catch([exits.UNNAMED], manager, False)
-        if builder.marks_other_code:
+        if builder.detail.marks_other_code:
             builder.block = exits.Cleanup(builder.graph, builder.block, run_exit)
         if expects:
             expected.append(manager)
@@ -113,7 +121,7 @@ def _with(builder: Builder, node: ast.With | ast.AsyncWith) -> None:
         catch([exits.UNNAMED], manager, True).wants_exact = bool(is_explicit)
     builder.build(node.body[-1])
     builder.block = outer
-    builder.may_raise(node.items[0].context_expr, exits.HARDLY_ANYTHING)
+    builder.may_raise(node.items[0].context_expr, HARDLY_ANYTHING)
     builder.join(builder.here, *ends)
 
 
@@ -122,34 +130,39 @@ def _try(builder: Builder, node: ast.Try | ast.TryStar) -> None:
     if not node.finalbody:
         _try_except(builder, node)
         return
-    block = builder.block = exits.Finally(builder.graph, builder.block)
+    block = builder.block = exits.Finally(builder.graph, builder.block, node)
     _try_except(builder, node)
     builder.block = block.outer
     after = builder.graph.step()
     builder.go(block.leave(after))
+    builder.graph.detours[block.exit] = g.Detour(node, block.exit, after)
     builder.here = block.entry
-    builder.build_all(node.finalbody)
+    with builder.within(s.IN_FINALLY, node):
+        builder.build_all(node.finalbody)
     builder.go(block.exit)
     builder.here = after
 
 
 def _try_except(builder: Builder, node: ast.Try | ast.TryStar) -> None:
     graph, outer = builder.graph, builder.block
-    handlers = [Handler(graph, exits.caught_names(each.type), None) for each in node.handlers]
+    handlers = [Handler(graph, builder.exception_names(each.type), None) for each in node.handlers]
     builder.block = exits.Try(graph, outer, handlers)
     builder.build_all(node.body)
     builder.block = outer
+    if node.orelse and any("NameError" in each.names for each in handlers):
+        builder.bind_unseen(node)
     _branch_body(builder, node.orelse)
     ends = [builder.here]
     for index, (handler, clause) in enumerate(zip(handlers, node.handlers, strict=True)):
         handler.finish()
         builder.here = handler.entry
-        _handler(builder, clause)
+        with builder.within(s.IN_HANDLER if type(node) is ast.Try else s.IN_STAR_HANDLER, clause):
+            _handler(builder, clause)
         if type(node) is ast.TryStar:
             # One group of exceptions can run several handlers, and go on after them.
             for later in handlers[index + 1 :]:
                 builder.here.link(later.side_entry)
-            builder.may_raise(clause, exits.HARDLY_ANYTHING)
+            builder.may_raise(clause, HARDLY_ANYTHING)
         ends.append(builder.here)
     builder.join(*ends)
 
@@ -187,5 +200,5 @@ def _match(builder: Builder, node: ast.Match) -> None:
         _branch_body(builder, case.body)
         ends.append(builder.here)
         builder.join(*misses)
-    builder.add(g.PASS, None, Note(node.subject, "no case matches this", node))
+    builder.add(g.PASS, None, Note(node.subject, Turn.NO_CASE_MATCHES, node))
     builder.join(builder.here, *ends)

@@ -3,24 +3,27 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from scope_ls.semantics.flow.cfg import exits
 from scope_ls.semantics.flow.cfg import graph as g
-from scope_ls.semantics.flow.cfg.exits import Block, Raised
-from scope_ls.semantics.flow.cfg.graph import Access, Assignment, Fact, Graph, Note, Step
-from scope_ls.semantics.flow.cfg.subjects import Subjects
-from scope_ls.semantics.flow.unresolved import is_available
+from scope_ls.semantics.flow.cfg.exits import Block
+from scope_ls.semantics.flow.cfg.graph import Access, Assignment, Fact, Graph, Note, Step, Turn
+from scope_ls.semantics.flow.feasibility.subjects import Subjects
 from scope_ls.semantics.queries import Queries
 from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.availability import is_available
 from scope_ls.semantics.scopes.definitions import header_of
 from scope_ls.semantics.scopes.readers import functions_reading
+from scope_ls.semantics.scopes.referents import qualified_name, spelling
 from scope_ls.semantics.scopes.scope import Scope
 from scope_ls.semantics.scopes.unit import Unit
+from scope_ls.semantics.summaries.callees import DEEPEST_CALL
 from scope_ls.semantics.summaries.outer_names import binders_of
+from scope_ls.semantics.summaries.summary import ANYTHING, HARDLY_ANYTHING, Raised
 from scope_ls.syntax.nodes import Broken, FunctionNode
 
 BUILDS: dict[str, Callable[[Builder, Any], None]] = {}
@@ -58,22 +61,34 @@ def _walk_unit(scope: Scope) -> list[Scope]:
     return found
 
 
-class Builder(Subjects):
-    """Only the variables that have one of `names` get steps for their reads and bindings."""
+class Detail(NamedTuple):
+    """What a graph shows beyond the control flow and the variables."""
 
-    def __init__(self, host: Scope, names: frozenset[str], queries: Queries, calls: bool) -> None:
-        super().__init__(Graph(host), queries)
+    is_whole: bool = False
+    """Otherwise a function's graph ends with the last statement that bears on its names."""
+    statements: Sequence[ast.stmt] = ()
+    """Of the host's body, if it is only of these."""
+    follows_calls: bool = False
+    """Add the reads that closures and called functions make."""
+    marks_other_code: bool = False
+    marks_calls: bool = False
+    marks_statements: bool = False
+    depth: int = DEEPEST_CALL
+    """How many calls deep its callees' summaries look."""
+
+
+class Builder(Subjects):
+    def __init__(
+        self, host: Scope, names: frozenset[str], queries: Queries, detail: Detail
+    ) -> None:
+        super().__init__(Graph(host), queries, detail.depth)
         self.names = names
-        self.follows_calls = calls
-        """Whether to add the reads that closures and called functions make."""
-        self.marks_other_code = False
+        self.detail = detail
         self.consumed: set[ast.AST] = set()
         """Expressions that are iterated or awaited at once."""
         self.never_yet: list[str] = []
         """Made-up flags that are false on entry."""
-        self.target = host.unit.dialect.target
         self.here: Step = self.graph.entry
-        self.exit = self.graph.step()
         self.block: Block | None = None
         self.fresh: set[str] = set()
         """Subjects that are assigned an empty container, which any callee may fill."""
@@ -81,9 +96,9 @@ class Builder(Subjects):
         """Subjects that are assigned 0, and so are positive after `+= 1`."""
         self.binders: dict[str, set[str]] = {}
         """By the name of a function or class: the variables that using it may bind."""
-        for name, through in queries.query(binders_of, host, names):
+        for name, through in queries.query(binders_of, host, names) if names else ():
             self.binders.setdefault(through, set()).add(name)
-        self._is_broken = any(type(candidate.node) is Broken for candidate in host.unit.candidates)
+        self._is_broken = host.unit.is_broken
         self._children: dict[Scope, dict[tuple[ast.AST, str], Scope]] = {}
 
     @cached_property
@@ -100,7 +115,7 @@ class Builder(Subjects):
         """Whether a class body has no bearing on our names. Most have none, and they are long."""
         host = self.graph.host
         calls_ours = any(host.bound.get(name, 0) & s.DEF for name in cls.outer_now)
-        if self.block or self.binders or calls_ours or not self.follows_calls:
+        if self.block or self.binders or calls_ours or self.detail.marks_statements:
             return False
         return not any(map(self.concerns, _walk_unit(cls)))
 
@@ -112,6 +127,8 @@ class Builder(Subjects):
     def build(self, node: ast.AST) -> None:
         if self._is_broken and isinstance(node, ast.stmt) and _has_broken_header(node):
             self.add(g.UNLIKELY)
+        if self.detail.marks_statements and isinstance(node, ast.stmt):
+            self.add(g.STATEMENT, (node, [loop.node for loop in self.loops()]))
         BUILDS.get(type(node).__name__, Builder.operands)(self, node)
 
     def build_all(self, nodes: Iterable[ast.AST | None]) -> None:
@@ -138,6 +155,41 @@ class Builder(Subjects):
             self.here.link(target)
         self.here = self.graph.step()
 
+    def stop(self, node: ast.AST, raised: Raised) -> None:
+        """Raise for certain."""
+        self.may_raise(node, raised)
+        self.graph.stops.append(self.here)
+        self.go(None)
+
+    def loops(self) -> list[exits.Loop]:
+        """Those that are open, innermost first."""
+        loops, block = [], self.block
+        while block:
+            loops += [block] if isinstance(block, exits.Loop) else []
+            block = block.outer
+        return loops
+
+    @contextmanager
+    def within(self, kind: str, node: ast.AST) -> Iterator[None]:
+        """Build a block, and mark every way out of it if statements are marked."""
+        if not self.detail.marks_statements:
+            yield
+            return
+        outer, frame = self.block, s.Frame(kind, node, None)
+        self.block = exits.Cleanup(self.graph, outer, lambda: self.graph.step(g.LEAVE, frame))
+        yield
+        self.block = outer
+        self.add(g.LEAVE, frame)
+
+    def exception_names(self, types: ast.expr | None) -> list[str]:
+        """A builtin's name has no dot, and any other has one."""
+        names = []
+        for each in getattr(types, "elts", [types]) if types else ():
+            spelt = spelling(each)
+            name = self.queries.query(qualified_name, self.scope, spelt) or f".{spelt}"
+            names.append(exits.UNNAMED if spelt[-1] in "?)" else name.removeprefix("builtins."))
+        return names if types else ["BaseException"]
+
     def join(self, *ends: Step) -> Step:
         self.here = self.graph.step()
         for end in ends:
@@ -151,17 +203,6 @@ class Builder(Subjects):
         yield
         self.here = start
 
-    @contextmanager
-    def only_facts(self) -> Iterator[None]:
-        """Build code that is not really here, for the facts that it gives."""
-        saved = self.names, self.block, self.binders
-        self.names, self.block, self.binders = frozenset(), None, {}
-        first = len(self.graph.steps)
-        yield
-        for step in self.graph.steps[first:]:
-            step.note = None
-        self.names, self.block, self.binders = saved
-
     def assume(self, facts: Iterable[Fact], note: Note | None = None) -> Step:
         return self.add(g.ASSUME, tuple(facts), note)
 
@@ -169,18 +210,18 @@ class Builder(Subjects):
         self.add(g.ASSIGN, Assignment(key, facts))
 
     def run_other_code(self) -> None:
-        if self.marks_other_code:
+        if self.detail.marks_other_code:
             self.add(g.OTHER_CODE)
 
-    def may_raise(self, node: ast.AST, raised: Raised = exits.ANYTHING) -> None:
+    def may_raise(self, node: ast.AST, raised: Raised = ANYTHING) -> None:
         """For an operation, which may also run other code, such as a special method."""
         self.run_other_code()
         self._raise_from(node, raised)
 
     def _raise_from(self, node: ast.AST, raised: Raised) -> None:
         if route := self.block and self.block.route(raised):
-            text = "this raises" if raised.is_exact else "this may raise"
-            step = self.graph.step(g.EXCEPTION, None, Note(node, text, node))
+            turn = Turn.RAISES if raised.is_exact else Turn.MAY_RAISE
+            step = self.graph.step(g.EXCEPTION, None, Note(node, turn, node))
             self.here.link(step)
             step.link(route)
 
@@ -207,15 +248,23 @@ class Builder(Subjects):
             access = Access(name, node, self.scope, variables, _READING_ROLES[type(node.ctx)])
             if route := self.block and self.block.route(exits.NAME_ERROR):
                 with self.aside():
-                    self.add(g.FAIL, access, Note(node, "this raises", node)).link(route)
+                    self.add(g.FAIL, access, Note(node, Turn.RAISES, node)).link(route)
             self.add(g.READ, access)
         elif self.block and owner.parent and _may_be_unbound(self.scope.unit, name):
-            self._raise_from(node, exits.HARDLY_ANYTHING)
+            self._raise_from(node, HARDLY_ANYTHING)
         if not owner.parent and self.block:
             is_there = self.queries.query(is_available, name)
-            self._raise_from(node, exits.HARDLY_ANYTHING if is_there else _MISSING_NAME)
+            self._raise_from(node, HARDLY_ANYTHING if is_there else _MISSING_NAME)
         if self.binders:
             self.bind_through(name, node)
+
+    def bind_unseen(self, node: ast.AST) -> None:
+        """From here on any of the module's variables may be there, as when it is reloaded."""
+        module = self.graph.host
+        if not module.parent:
+            for name in sorted(self.names & module.bound.keys()):
+                variable = self.graph.variable(module, name)
+                self.add(g.BIND, Access(name, node, module, variable, s.GUESSED))
 
     def bind_through(self, definition: str, node: ast.AST) -> None:
         """Once a function that binds a variable is in use, the variable counts as bound."""

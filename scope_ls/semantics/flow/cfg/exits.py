@@ -5,39 +5,20 @@ from __future__ import annotations
 import ast
 import builtins
 from collections.abc import Callable
-from typing import NamedTuple
 
 from scope_ls.semantics.flow.cfg import graph as g
-from scope_ls.semantics.flow.cfg.graph import Assignment, Graph, Note, Step
+from scope_ls.semantics.flow.cfg.graph import Assignment, Detour, Graph, Note, Step
 from scope_ls.semantics.flow.feasibility.claims import equals
-from scope_ls.syntax.tree import last_name
+from scope_ls.semantics.summaries.summary import Raised
 
-
-class Raised(NamedTuple):
-    """The exceptions that an operation raises. No names at all means any."""
-
-    names: tuple[str, ...] = ()
-    is_rare: bool = False
-    """It is expected only where a handler asks for it by name."""
-    is_exact: bool = False
-    """It can be nothing else, as with `raise KeyError`."""
-
-
-ANYTHING = Raised()
-HARDLY_ANYTHING = Raised(("",), is_rare=True)
 NAME_ERROR = Raised(("UnboundLocalError",), is_exact=True)
 UNNAMED = "?"
 """Stands for exceptions whose names we cannot see."""
 _CATCH_ALL = ("Exception", "BaseException")
 
 
-def caught_names(types: ast.expr | None) -> list[str]:
-    if types is None:
-        return ["BaseException"]
-    return [last_name(each) or UNNAMED for each in getattr(types, "elts", [types])]
-
-
 def _builtin(name: str) -> type | None:
+    """Any other exception's name has a dot."""
     found = getattr(builtins, name, None)
     return found if isinstance(found, type) and issubclass(found, BaseException) else None
 
@@ -49,10 +30,8 @@ def _is_subclass(name: str, base: str) -> bool | None:
     cls, base_cls = _builtin(name), _builtin(base)
     if cls and base_cls:
         return issubclass(cls, base_cls)
-    if cls and base[:1].isupper() and not base.isupper():
+    if cls and (last := base.rpartition(".")[2])[:1].isupper() and not last.isupper():
         return False
-    if base_cls and base != "Exception" and name.endswith(base):
-        return True
     return True if base == "Exception" else None
 
 
@@ -61,7 +40,7 @@ class Handler:
 
     def __init__(self, graph: Graph, names: list[str], note: Note | None) -> None:
         self.names = names
-        self.entry = graph.step(note=note)
+        self.entry = graph.step(g.HANDLER, names, note)
         self.side_entry = graph.step(g.UNLIKELY)
         self.side_entry.link(self.entry)
         self.is_expected = False
@@ -77,7 +56,8 @@ class Handler:
             return any(name in raised.names for name in self.names)
         return UNNAMED in self.names or any(
             _is_subclass(name, caught) in ((True, None) if raised.is_exact else (True,))
-            or (not raised.is_exact and _is_subclass(caught, name) is True)
+            # A class from elsewhere that is named like a builtin most likely derives from it.
+            or (not raised.is_exact and (_is_subclass(caught, name) or caught.endswith(name)))
             for name in raised.names
             for caught in self.names
         )
@@ -117,10 +97,11 @@ class Block:
 
 
 class Loop(Block):
-    def __init__(self, graph: Graph, outer: Block | None) -> None:
+    def __init__(self, graph: Graph, outer: Block | None, node: ast.AST) -> None:
         super().__init__(graph, outer)
+        self.node = node
         self.next_iteration = graph.step()
-        self.end = graph.step()
+        self.end = graph.step(g.LOOP_END)
 
 
 class Try(Block):
@@ -163,8 +144,9 @@ class Cleanup(Block):
 class Finally(Block):
     """The `finally` body is built once. A made-up variable says where to go on after it."""
 
-    def __init__(self, graph: Graph, outer: Block | None) -> None:
+    def __init__(self, graph: Graph, outer: Block | None, node: ast.AST) -> None:
         super().__init__(graph, outer)
+        self.node = node
         self.entry = graph.step()
         self.exit = graph.step()
         self._subject = f"<finally {len(graph.steps)}>"
@@ -174,9 +156,10 @@ class Finally(Block):
     def leave(self, target: Step) -> Step:
         if target not in self._ways:
             way = ((self._subject, equals(len(self._ways))),)
-            self._ways[target] = self.graph.step(g.ASSIGN, Assignment(self._subject, way))
-            self._ways[target].link(self.entry)
+            start = self._ways[target] = self.graph.step(g.ASSIGN, Assignment(self._subject, way))
+            start.link(self.entry)
             resume = self.graph.step(g.ASSUME, way)
+            self.graph.detours[start] = Detour(self.node, self.exit, resume)
             self.exit.link(resume)
             resume.link(target)
         return self._ways[target]

@@ -7,22 +7,23 @@ from typing import Any
 from scope_ls.semantics.flow.cfg import exits
 from scope_ls.semantics.flow.cfg import graph as g
 from scope_ls.semantics.flow.cfg.builder import Builder, builds
-from scope_ls.semantics.flow.cfg.exits import Raised
-from scope_ls.semantics.flow.cfg.graph import Fact, Note, Step
+from scope_ls.semantics.flow.cfg.graph import Fact, Note, Step, Turn
 from scope_ls.semantics.flow.cfg.iteration import build_loop
-from scope_ls.semantics.flow.cfg.subjects import Outcomes, is_filled, literal
 from scope_ls.semantics.flow.feasibility.claims import equals
+from scope_ls.semantics.flow.feasibility.subjects import Outcomes
+from scope_ls.semantics.flow.feasibility.values import literal
 from scope_ls.semantics.flow.feasibility.version_tests import fixed_outcome
 from scope_ls.semantics.scopes import scope as s
-from scope_ls.semantics.summaries import library
-from scope_ls.semantics.summaries.derived import divides_by_zero
-from scope_ls.syntax.tree import dotted_name, last_name
+from scope_ls.semantics.scopes.definitions import class_of_self
+from scope_ls.semantics.summaries.summary import HARDLY_ANYTHING, Raised, Result
+from scope_ls.syntax.tree import dotted_name
 
 _ATTRIBUTE = Raised(("AttributeError",), is_rare=True)
+_FOREIGN_ATTRIBUTE = Raised(("AttributeError",))
 _COMPARISON = Raised(("TypeError",), is_rare=True)
 _LOOKUP = Raised(("LookupError", "TypeError"))
-_SETTING = Raised(("KeyError", "IndexError", "LookupError", "TypeError"), is_rare=True)
 _ARITHMETIC = Raised(("ArithmeticError", "TypeError", "ValueError"))
+_NAMESPACES = ("builtins.locals", "builtins.globals", "builtins.vars", "builtins.dir")
 _UNPACKING = Raised(("ValueError", "TypeError"))
 
 
@@ -45,10 +46,9 @@ def _subscript(builder: Builder, node: ast.Subscript) -> None:
         return
     builder.run_other_code()
     if builder.block:
-        is_setting = type(node.slice) is ast.Constant and type(node.value) is not ast.Name
         with builder.aside():
             builder.assume(_if_missing(builder, node))
-            builder.may_raise(node, _SETTING if is_setting else _LOOKUP)
+            builder.may_raise(node, _LOOKUP)
 
 
 def _if_missing(builder: Builder, item: ast.Subscript) -> list[Fact]:
@@ -64,9 +64,8 @@ def _if_missing(builder: Builder, item: ast.Subscript) -> list[Fact]:
 @builds("BinOp")
 def _binary(builder: Builder, node: ast.BinOp) -> None:
     builder.build_all((node.left, node.right))
-    if divides_by_zero(node):
-        builder.may_raise(node, Raised(("ZeroDivisionError",), is_exact=True))
-        builder.go(None)
+    if type(node.op) in (ast.Div, ast.FloorDiv) and literal(node.right) == 0:
+        builder.stop(node, Raised(("ZeroDivisionError",), is_exact=True))
     else:
         divides = type(node.op) in (ast.Div, ast.FloorDiv, ast.Mod, ast.Pow)
         builder.may_raise(node, _ARITHMETIC if divides else _COMPARISON)
@@ -153,20 +152,27 @@ def branch(builder: Builder, test: Any, within: ast.AST) -> tuple[Step, Step]:
     else:
         builder.build(test)
         if kind is not ast.Constant:
-            builder.may_raise(test, exits.HARDLY_ANYTHING)
+            builder.may_raise(test, HARDLY_ANYTHING)
         true, false = fork(builder, builder.test(test), test, within)
-    outcome = fixed_outcome(test, builder.target)
+    outcome = _fixed_outcome(builder, test)
     if outcome is None:
         return true, false
     never = builder.graph.step()
     return (true, never) if outcome else (never, false)
 
 
+def _fixed_outcome(builder: Builder, test: ast.expr) -> bool | None:
+    if type(test) is ast.Constant:
+        return bool(test.value)
+    is_simple = isinstance(test, ast.Name | ast.Attribute | ast.Compare)
+    return builder.queries.query(fixed_outcome, builder.scope, test) if is_simple else None
+
+
 def fork(builder: Builder, outcomes: Outcomes, test: ast.AST, within: ast.AST) -> tuple[Step, Step]:
     start = builder.here
-    true = builder.assume(outcomes[0], Note(test, g.IS_TRUE, within))
+    true = builder.assume(outcomes[0], Note(test, Turn.TRUE, within))
     builder.here = start
-    return true, builder.assume(outcomes[1], Note(test, g.IS_FALSE, within))
+    return true, builder.assume(outcomes[1], Note(test, Turn.FALSE, within))
 
 
 def _branch_on_comparison(builder: Builder, test: Any, within: ast.AST) -> tuple[Step, Step]:
@@ -176,14 +182,20 @@ def _branch_on_comparison(builder: Builder, test: Any, within: ast.AST) -> tuple
         builder.build(right)
         builder.may_raise(test, _COMPARISON)
         outcomes = builder.comparison(left, type(operator), right)
-        builder.here, false = fork(builder, outcomes, test, within)
+        ways = list(fork(builder, outcomes, test, within))
+        if type(operator) in (ast.In, ast.NotIn) and builder.callee_name(right) in _NAMESPACES:
+            found = type(operator) is ast.NotIn
+            builder.here = ways[found]
+            builder.bind_unseen(test)
+            ways[found] = builder.here
+        builder.here, false = ways
         failures.append(false)
         left = right
     return builder.here, builder.join(*failures)
 
 
 def _branch_on_call(builder: Builder, test: Any, within: ast.AST) -> tuple[Step, Step] | None:
-    name, arguments = dotted_name(test.func), test.args
+    name, arguments = builder.callee_name(test).removeprefix("builtins."), test.args
     if name == "bool" and len(arguments) == 1:
         builder.build(test.func)
         return branch(builder, arguments[0], within)
@@ -191,8 +203,8 @@ def _branch_on_call(builder: Builder, test: Any, within: ast.AST) -> tuple[Step,
         builder.build(test)
         matches = []
         for each in types:
-            one = ast.Call(test.func, [arguments[0], each], [])
-            true, builder.here = fork(builder, builder.test(one), test, within)
+            outcomes = builder.is_instance(arguments[0], each)
+            true, builder.here = fork(builder, outcomes, test, within)
             matches.append(true)
         false = builder.here
         return builder.join(*matches), false
@@ -260,7 +272,7 @@ def assign(builder: Builder, targets: list[Any], value: ast.expr, role: int) -> 
     """A flag that is set from a test is built as a branch, so that the two stay linked."""
     if type(value) is ast.IfExp:
         either(builder, value, lambda chosen: assign(builder, targets, chosen, role))
-    elif _is_test(value) and all(map(dotted_name, targets)):
+    elif _is_test(builder, value) and all(map(dotted_name, targets)):
         ends = []
         for start, truth in zip(branch(builder, value, value), (True, False), strict=True):
             builder.here = start
@@ -272,18 +284,28 @@ def assign(builder: Builder, targets: list[Any], value: ast.expr, role: int) -> 
         builder.join(*ends)
     else:
         builder.build(value)
+        if builder.block and _is_foreign_attribute(builder, value):
+            builder.may_raise(value, _FOREIGN_ATTRIBUTE)
         for target in targets:
             bind(builder, target, role, value)
+
+
+def _is_foreign_attribute(builder: Builder, value: ast.expr) -> bool:
+    """Of an object that may be of any class, unlike `self` or a module."""
+    root: Any = getattr(value, "value", None) if type(value) is ast.Attribute else None
+    if type(root) is not ast.Name:
+        return root is not None
+    owner = builder.scope.owner(root.id)
+    return not owner.bound.get(root.id, 0) & s.IMPORT and not class_of_self(owner, root.id)
 
 
 def _is_choice(value: ast.expr) -> bool:
     return type(value) is ast.BoolOp
 
 
-def _is_test(value: ast.expr) -> bool:
+def _is_test(builder: Builder, value: ast.expr) -> bool:
     if type(value) is ast.Call:
-        name = last_name(value.func) or ""
-        return name in library.PREDICATES
+        return builder.result(value) is Result.BOOL
     return isinstance(value, ast.Compare | ast.BoolOp) or type(getattr(value, "op", 0)) is ast.Not
 
 
@@ -301,7 +323,7 @@ def bind(builder: Builder, target: Any, role: int, value: Any = None) -> None:
         bind(builder, target.value, role)
     elif type(target) is ast.Name:
         builder.bind(target.id, target, role, value)
-        if is_filled(value) is False:
+        if builder.is_filled(value) is False:
             builder.fresh.add(builder.of_name(target.id))
         elif type(value) is ast.Constant and value.value == 0:
             builder.counters.add(builder.of_name(target.id))

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterable
+from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from scope_ls.semantics.flow.feasibility.claims import Claim, Samples
-from scope_ls.semantics.scopes.occurrences import Occurrence
+from scope_ls.semantics.scopes.occurrences import Occurrence, Place
 from scope_ls.semantics.scopes.scope import Scope
-from scope_ls.semantics.verdicts import Place
+from scope_ls.semantics.summaries.summary import Term
 
 # Kinds of step, with what each has as `data`.
 PASS = 0
@@ -21,14 +22,37 @@ ASSUME = 5  # facts that hold if control comes this way
 ASSIGN = 6  # an Assignment
 CLOSURE = 7  # the node of the function, lambda or generator expression that is created
 UNLIKELY = 8  # possible, but no path through here is shown as a fault
-NO_ITERATION = 9  # a loop ends before its first pass
+NO_ITERATION = 9  # a loop ends before its first iteration
 NEXT_ITERATION = 10  # the loop's node
 EXCEPTION = 11
-MAY_RERAISE = 12  # a call of a function that sometimes raises its caller's exception again
-OTHER_CODE = 13  # other functions and generators may run here; marked only on request
+HANDLER = 12  # the exceptions that it names
+AFTER_EXIT = 13  # taken only if a function that never returns has been replaced
+NAMED_EXIT = 14  # a callee that is named like `abort` returns
+LOOP_END = 15  # where `break` goes
+# These are made only on request.
+OTHER_CODE = 16  # other functions and generators may run here
+CALL = 17  # the callee's spelling, and whether the result is iterated or awaited
+STATEMENT = 18  # the statement that starts here, and the loops around it, innermost first
+LEAVE = 19  # the Frame of a block that control leaves
 
-IS_TRUE, IS_FALSE = "this condition is true", "this condition is false"
-OUTCOMES = {IS_TRUE: True, IS_FALSE: False}
+IMPROBABLE = frozenset({UNLIKELY, AFTER_EXIT})
+
+
+class Turn(Enum):
+    """What happens at a step that a user may be shown."""
+
+    TRUE = auto()
+    FALSE = auto()
+    RAISES = auto()
+    MAY_RAISE = auto()
+    SWALLOWS = auto()
+    RETURNS = auto()
+    EMPTY = auto()
+    LOOP_ENDS = auto()
+    CASE_MATCHES = auto()
+    CASE_MISSES = auto()
+    NO_CASE_MATCHES = auto()
+
 
 Fact = tuple[str, Claim]
 """A subject, which is a stable expression as text, and a claim about its value."""
@@ -58,7 +82,7 @@ class Access(NamedTuple):
         return Occurrence(self.name, self.role, self.node, self.scope)
 
     @property
-    def candidate(self) -> Any:
+    def cause(self) -> Any:
         """The node in the host's own text that causes the access."""
         return self.call.place.node if self.call else self.node
 
@@ -76,13 +100,22 @@ class Note(NamedTuple):
     """What to tell the user about a step, if `within` has a bearing on the name."""
 
     node: ast.AST
-    text: str
+    turn: Turn
     within: ast.AST
 
     @property
     def outcome(self) -> bool | None:
         """None if the node is no condition."""
-        return OUTCOMES.get(self.text)
+        return {Turn.TRUE: True, Turn.FALSE: False}.get(self.turn)
+
+
+class Detour(NamedTuple):
+    """One way through a `finally` body."""
+
+    statement: Any
+    end: Step
+    """Of the body."""
+    resume: Step
 
 
 class Step:
@@ -99,6 +132,12 @@ class Step:
         self.unbound = 0
         self.unbound_after = 0
 
+    @property
+    def may_fail(self) -> bool:
+        """For a read, once the graph is solved."""
+        variables: int = self.data.variables
+        return self.unbound & variables == variables
+
     def link(self, successor: Step) -> None:
         self.after.append(successor)
         successor.before.append(self)
@@ -109,9 +148,16 @@ class Graph:
         self.host = host
         self.steps: list[Step] = []
         self.entry = self.step()
+        self.exit = self.step()
+        self.stops: list[Step] = []
+        """Where the text shows that an exception is raised."""
+        self.detours: dict[Step, Detour] = {}
+        """By the step that leads into the body. Its end gives the way on if nothing is waiting."""
         self.variables: dict[tuple[Scope, str], int] = {}
         self.depends_on: dict[str, frozenset[str]] = {}
         """For each subject, the keys whose assignment can change it."""
+        self.parts: dict[str, tuple[str, tuple[str, ...]]] = {}
+        """For a subject that is made of others: its format, and those."""
         self.whole_numbers: set[str] = set()
         self._claims: dict[str, set[Claim]] = {}
         self._copied: dict[str, set[str]] = {}
@@ -137,12 +183,19 @@ class Graph:
     def variable(self, owner: Scope, name: str) -> int:
         return self.variables.setdefault((owner, name), 1 << len(self.variables))
 
+    def term(self, subject: str) -> Term:
+        """The subject in a form that another graph can take over."""
+        if subject not in self.parts:
+            return subject
+        template, parts = self.parts[subject]
+        return template, tuple(map(self.term, parts))
+
     def _mention(self, facts: Iterable[Fact]) -> None:
         for subject, claim in facts:
             self._claims.setdefault(subject, set()).add(claim)
 
     def changed_by(self, key: str) -> list[str]:
-        """The subjects that assigning `key` changes. Ask only once the graph is complete."""
+        """The subjects that assigning `key` changes. Call it only once the graph is complete."""
         if not self._dependents:
             for subject, keys in self.depends_on.items():
                 for each in keys:
@@ -170,7 +223,10 @@ class Graph:
             self._samples |= dict.fromkeys(family, Samples(claims, family <= self.whole_numbers))
         return self._samples[subject].mask(claim)
 
-    def release(self) -> None:
+    def __enter__(self) -> Graph:
+        return self
+
+    def __exit__(self, *_: object) -> None:
         """Break the cycles, for the checker runs without the cyclic collector."""
         for step in self.steps:
             step.before.clear()

@@ -1,4 +1,4 @@
-"""The steps of a `for`, with what is known of its first, later and last passes."""
+"""The steps of a `for`, with what is known of its first, later and last iterations."""
 
 import ast
 from collections.abc import Callable
@@ -7,13 +7,11 @@ from typing import Any
 from scope_ls.semantics.flow.cfg import exits
 from scope_ls.semantics.flow.cfg import graph as g
 from scope_ls.semantics.flow.cfg.builder import Builder
-from scope_ls.semantics.flow.cfg.exits import Raised
-from scope_ls.semantics.flow.cfg.graph import Fact, Note, Step
-from scope_ls.semantics.flow.cfg.subjects import is_filled, literal, split_offset
+from scope_ls.semantics.flow.cfg.graph import Fact, Note, Step, Turn
 from scope_ls.semantics.flow.feasibility.claims import TRUE, equals
+from scope_ls.semantics.flow.feasibility.values import literal, split_offset
 from scope_ls.semantics.scopes.scope import Scope
-from scope_ls.semantics.summaries import library
-from scope_ls.syntax.tree import dotted_name, last_name
+from scope_ls.semantics.summaries.summary import ANYTHING, HARDLY_ANYTHING, Raised, Result
 
 _NOT_ITERABLE = Raised(("TypeError",), is_rare=True)
 
@@ -30,7 +28,7 @@ class _Iterations:
         self.later: list[Fact] = []
         self.last: list[Fact] = []
         self.is_endless = False
-        self.raises = exits.ANYTHING
+        self.raises = ANYTHING
         self._describe(target, iterable)
 
     def _key(self, target: Any) -> str | None:
@@ -39,28 +37,28 @@ class _Iterations:
 
     def _describe(self, target: Any, node: Any) -> None:
         builder = self.builder
-        function = last_name(node.func) if type(node) is ast.Call else None
-        if function == "enumerate" and node.args:
+        function = builder.callee_name(node)
+        if function == "builtins.enumerate" and node.args:
             pair = getattr(target, "elts", [])
             index, item = pair if len(pair) == 2 else (None, None)
             start = [*node.args[1:], *(keyword.value for keyword in node.keywords)]
             self._count(index, literal(start[0]) if start else 0, 1)
             self._describe(item, node.args[0])
-        elif function in library.KEEPS_LENGTH and node.args:
+        elif builder.result(node) in (Result.SAME_LENGTH, Result.COLLECTION) and node.args:
             self._describe(None, node.args[0])
-        elif function in library.VIEWS and type(node.func) is ast.Attribute:
+        elif builder.result(node) is Result.VIEW:
             self._describe(None, node.func.value)
-        elif function in ("zip", "product") and node.args:
+        elif function in ("builtins.zip", "itertools.product") and node.args:
             if all(_Iterations(builder, None, each, None).empty is None for each in node.args):
                 self.empty = None
-        elif function == "range" and 0 < len(node.args) <= 3:
+        elif function == "builtins.range" and 0 < len(node.args) <= 3:
             self._range(target, node.args)
-        elif function in ("count", "cycle") and (function == "cycle" or len(node.args) < 2):
+        elif function in ("itertools.count", "itertools.cycle"):
             self.empty, self.is_endless = None, True
-            if function == "count":
+            if function == "itertools.count" and len(node.args) < 2 and not node.keywords:
                 self._count(target, literal(node.args[0]) if node.args else 0, 1)
-        elif is_filled(builder.resolved(node)):
-            self.empty, self.raises = None, exits.HARDLY_ANYTHING
+        elif builder.is_filled(builder.resolved(node)):
+            self.empty, self.raises = None, HARDLY_ANYTHING
             if (values := builder.elements(node)) and (key := self._key(target)):
                 ordered = type(node) is not ast.Set
                 self.first += [(key, equals(*values[: 1 if ordered else None]))]
@@ -78,7 +76,7 @@ class _Iterations:
 
     def _range(self, target: Any, arguments: list[ast.expr]) -> None:
         builder = self.builder
-        self.raises = exits.HARDLY_ANYTHING
+        self.raises = HARDLY_ANYTHING
         start, stop = (ast.Constant(0), arguments[0]) if len(arguments) == 1 else arguments[:2]
         step = literal(arguments[2]) if len(arguments) == 3 else 1
         base, offset = split_offset(stop)
@@ -111,11 +109,11 @@ class _Iterations:
             self.last += builder.comparison(target, ast.Eq, final)[0]
 
 
-def _is_written_out(node: Any) -> bool:
+def _is_written_out(builder: Builder, node: Any) -> bool:
     """Whether the text shows the items. Any other loop may be empty, whatever we make of it."""
     if type(node) is not ast.Call:
-        return bool(is_filled(node))
-    return dotted_name(node.func) == "range" and all(
+        return bool(builder.is_filled(node))
+    return builder.callee_name(node) == "builtins.range" and all(
         type(literal(each)) is int for each in node.args
     )
 
@@ -133,16 +131,16 @@ def build_loop(
     Control is left where the items have run out. Returns the step where `break` goes.
     """
     iterations = _Iterations(builder, loop.target, loop.iter, scope)
-    block = exits.Loop(builder.graph, builder.block)
+    block = exits.Loop(builder.graph, builder.block, within)
     top, ends = builder.graph.step(), []
     builder.may_raise(
         loop.iter, iterations.raises if type(loop.iter) is ast.Call else _NOT_ITERABLE
     )
     if iterations.empty is not None:
         with builder.aside():
-            builder.assume(iterations.empty)
-            ends.append(builder.add(g.NO_ITERATION, None, Note(loop.iter, "this is empty", within)))
-    elif not _is_written_out(loop.iter):
+            builder.assume(iterations.empty, Note(loop.iter, Turn.EMPTY, within))
+            ends.append(builder.add(g.NO_ITERATION))
+    elif not _is_written_out(builder, loop.iter):
         with builder.aside():
             ends.append(builder.add(g.UNLIKELY))
     builder.assume(iterations.runs)
@@ -163,7 +161,7 @@ def build_loop(
     builder.may_raise(loop.iter, iterations.raises)
     if not iterations.is_endless:
         with builder.aside():
-            note = Note(loop.iter, "the loop runs to its end", within)
+            note = Note(loop.iter, Turn.LOOP_ENDS, within)
             ends.append(builder.assume(undisturbed(iterations.last), note))
     builder.add(g.NEXT_ITERATION, within)
     bind_target()

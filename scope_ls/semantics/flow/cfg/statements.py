@@ -7,13 +7,15 @@ from scope_ls.semantics.flow.cfg import exits
 from scope_ls.semantics.flow.cfg import graph as g
 from scope_ls.semantics.flow.cfg.builder import Builder, builds
 from scope_ls.semantics.flow.cfg.calls import create_closure, read_on_call
-from scope_ls.semantics.flow.cfg.exits import Raised
 from scope_ls.semantics.flow.cfg.expressions import assign, branch, store
-from scope_ls.semantics.flow.cfg.subjects import is_filled, literal
 from scope_ls.semantics.flow.feasibility.claims import TRUE
+from scope_ls.semantics.flow.feasibility.values import literal
+from scope_ls.semantics.imports import STAR, read_import
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.collect.definitions import parameter_nodes
-from scope_ls.syntax.tree import dotted_name, last_name
+from scope_ls.semantics.scopes.referents import spelling
+from scope_ls.semantics.summaries.summary import ANYTHING, HARDLY_ANYTHING, Raised
+from scope_ls.syntax.tree import dotted_name
 
 
 @builds("Assign")
@@ -40,7 +42,7 @@ def _augment(builder: Builder, node: ast.AugAssign) -> None:
     else:
         store(builder, node.target, None)
     if type(node.op) is ast.Add and (key := builder.of(node.target)):
-        if is_filled(node.value):
+        if builder.is_filled(node.value):
             builder.assume(builder.filled(key, True))
         elif literal(node.value) == 1 and key in builder.counters:
             builder.assume([(key, (">=", 1))])
@@ -62,7 +64,10 @@ def _delete(builder: Builder, node: Any) -> None:
 def _import(builder: Builder, node: ast.Import | ast.ImportFrom) -> None:
     for alias in node.names:
         builder.may_raise(node, Raised(("ImportError", "OSError", "RuntimeError")))
-        name = alias.asname or alias.name.partition(".")[0]
+        name = read_import(node, alias).name
+        if name == STAR and builder.block:
+            # Its handler binds by hand what it would have bound.
+            builder.bind_unseen(alias)
         builder.bind(name, alias, s.IMPORT)
         if type(node) is ast.Import:
             builder.assume([(builder.of_name(name), TRUE)])
@@ -89,11 +94,10 @@ def _definition(builder: Builder, node: Any) -> None:
                 builder.build_all([node.returns])
             create_closure(builder, node, s.FUNCTION)
     for decorator in reversed(node.decorator_list):
-        if name := dotted_name(decorator):
-            read_on_call(builder, name, decorator)
+        read_on_call(builder, spelling(decorator), decorator)
         builder.may_raise(decorator)
     if is_class:
-        builder.may_raise(node, exits.ANYTHING if node.bases else exits.HARDLY_ANYTHING)
+        builder.may_raise(node, ANYTHING if node.bases else HARDLY_ANYTHING)
     if node.decorator_list or (is_class and (node.bases or node.keywords)):
         builder.bind_through(builder.scope.mangle(node.name), node)
     builder.bind(node.name, node, s.CLASS_DEF if is_class else s.DEF)
@@ -117,40 +121,37 @@ def _broken(builder: Builder, node: Any) -> None:
 @builds("Return")
 def _return(builder: Builder, node: ast.Return) -> None:
     builder.operands(node)
-    builder.go(exits.jump(builder.block, None, builder.exit))
+    builder.go(exits.jump(builder.block, None, builder.graph.exit))
 
 
 @builds("Raise")
 def _raise(builder: Builder, node: ast.Raise) -> None:
     exception: Any = node.exc
     is_call = type(exception) is ast.Call
-    name = last_name(exception.func if is_call else exception) or ""
-    is_class = name.lstrip("_")[:1].isupper()
+    cls = exception.func if is_call else exception
+    name = builder.exception_names(cls)[0] if dotted_name(cls) else exits.UNNAMED
+    is_class = name.rpartition(".")[2].lstrip("_")[:1].isupper()
     if is_class and is_call:
         # Making the exception is not taken to raise another.
         builder.operands(exception)
         builder.build_all(keyword.value for keyword in exception.keywords)
-        builder.may_raise(node, exits.HARDLY_ANYTHING)
+        builder.may_raise(node, HARDLY_ANYTHING)
         exception = None
     builder.build_all((exception, node.cause))
-    builder.may_raise(node, Raised((name,), is_exact=True) if is_class else exits.ANYTHING)
-    builder.go(None)
+    builder.stop(node, Raised((name,), is_exact=True) if is_class else ANYTHING)
 
 
 @builds("Assert")
 def _assert(builder: Builder, node: ast.Assert) -> None:
     passed, builder.here = branch(builder, node.test, node)
     builder.build_all([node.msg])
-    builder.may_raise(node, Raised(("AssertionError",), is_exact=True))
+    builder.stop(node, Raised(("AssertionError",), is_exact=True))
     builder.here = passed
 
 
 @builds("Break", "BreakLevels", "Continue")
 def _jump(builder: Builder, node: ast.stmt) -> None:
-    loops, block = [], builder.block
-    while block:
-        loops += [block] if isinstance(block, exits.Loop) else []
-        block = block.outer
+    loops = builder.loops()
     if not loops:
         builder.go(None)
         return

@@ -1,99 +1,76 @@
-"""From a path on which a read fails to a verdict: how sure we are, and what to show."""
+"""The signs that an author has ruled a failing path out. Without one, the path is a warning.
+
+Each test gives the step that the sign is about, so that the search can look for another way.
+"""
 
 import ast
+from collections.abc import Callable
 
-from scope_ls.semantics import verdicts as v
-from scope_ls.semantics.flow.catching import doubt_about_exceptions
 from scope_ls.semantics.flow.cfg import graph as g
 from scope_ls.semantics.flow.cfg.graph import Step
+from scope_ls.semantics.flow.confidence.conventions import Environment, environment_of, seems_stable
 from scope_ls.semantics.flow.confidence.failing_path import FailingPath
-from scope_ls.semantics.flow.correlation import doubt_about_conditions
-from scope_ls.semantics.flow.feasibility.version_tests import is_platform_test
-from scope_ls.semantics.flow.gaps import is_for_the_author_to_know
-from scope_ls.semantics.flow.guards import conditions
-from scope_ls.semantics.queries import Queries
-from scope_ls.semantics.scopes import scope as s
-from scope_ls.semantics.scopes.occurrences import Occurrence
-from scope_ls.semantics.verdicts import Place, UnboundRead, Waypoint
+from scope_ls.semantics.flow.confidence.listed_cases import falls_through_listed_cases
+from scope_ls.semantics.triggers import Reason
 from scope_ls.syntax.tree import LOOPS, contains, last_name
 
-_MOST_WAYPOINTS = 6
+
+def _empty_loop(path: FailingPath) -> Step | None:
+    return path.last(g.NO_ITERATION)
 
 
-def grade(queries: Queries, path: FailingPath, read: Occurrence) -> UnboundRead | None:
-    steps, call, unbinder = path.steps, path.access.call, None
-    for index, step in enumerate(path.steps):
-        if step.kind == g.UNBIND and step.data.variables & path.access.variables:
-            unbinder, steps = step.data.occurrence, path.steps[index:]
-    waypoints = _waypoints(path, steps)
-    details = read, unbinder, waypoints, call.place if call else None
-    if call and unbinder:
-        reason = None if call.is_sure else "it is passed to code that we cannot see"
-        return v.OutlivedVariable(*details, reason)
-    if unbinder:
-        return v.SometimesUnbound(*details)
-    if _is_platform_guarded(path):
+def _named_exit(path: FailingPath) -> Step | None:
+    return path.last(g.NAMED_EXIT)
+
+
+def _same_test(path: FailingPath) -> Step | None:
+    """A call such as `is_open()` would have to give one answer to skip, and another to read."""
+    skipping = {(ast.dump(note.node), note.outcome) for note in path.skips.values()}
+    for step, note in path.guards.items():
+        calls = [
+            last_name(each.func) or "" for each in ast.walk(note.node) if type(each) is ast.Call
+        ]
+        is_repeated = (ast.dump(note.node), not note.outcome) in skipping
+        if is_repeated and not step.data and calls and all(map(seems_stable, calls)):
+            return step
+    return None
+
+
+def _first_iteration(path: FailingPath) -> Step | None:
+    """The read stands under a test of state that starts as a constant and that the loop changes."""
+    loops = [each for each in path.ancestors(path.cause) if isinstance(each, LOOPS)]
+    if not loops or path.exceptions or not any(contains(loops[-1], each) for each in path.bindings):
         return None
-    if reason := _doubt_about_loops(path, read):
-        return v.UnboundByLoop(*details, reason)
-    reason = doubt_about_exceptions(path) or doubt_about_conditions(queries, path, waypoints)
-    if not reason and _is_failing_test(path) and not path.is_in_script(queries):
-        reason = "if the test gets data that it does not expect"
-    if not reason and is_for_the_author_to_know(queries, path):
-        reason = "if a value occurs that no branch expects"
-    return v.SometimesUnbound(*details, reason)
+    preset = {step.data.key for step in path.steps if step.kind == g.ASSIGN and step.data.facts}
+    changed = {each.name for each in path.host.bindings() if contains(loops[-1], each.node)}
+    for step, note in path.guards.items():
+        names = {each.id for each in ast.walk(note.node) if type(each) is ast.Name}
+        if contains(loops[-1], note.node) and names & preset & changed:
+            return step
+    return None
 
 
-def _waypoints(path: FailingPath, steps: list[Step]) -> tuple[Waypoint, ...]:
-    found = {
-        Waypoint(Place(step.note.node, path.host), step.note.text): None
-        for step in steps
-        if step.note and path.is_relevant(step)
-    }
-    return tuple(found)[-_MOST_WAYPOINTS:]
-
-
-def _is_failing_test(path: FailingPath) -> bool:
-    """Such a test is to fail anyway. Only in its clean-up does our error hide the real one."""
-    return path.host.name.startswith("test_") and not (path.exceptions and path.is_cleanup)
-
-
-def _is_platform_guarded(path: FailingPath) -> bool:
-    """A name that only some platforms get, read under a test that we cannot relate to that."""
-    is_feature = bool(path.detours) and all(
-        is_platform_test(test) or last_name(getattr(test, "func", test)) == "hasattr"
-        for test, _, _ in path.detours
+def _environment(path: FailingPath) -> Step | None:
+    """Only tests of a release skip the binding, or of the platform if the read may be under one."""
+    skips = [path.queries.query(environment_of, path.host, n.node) for n in path.skips.values()]
+    if path.exceptions or not skips or not all(skips):
+        return None
+    is_guarded = path.access.call or any(
+        path.queries.query(environment_of, path.host, note.node) or not path.host.parent
+        for note in path.guards.values()
     )
-    return is_feature and any(
-        is_platform_test(test) or (not path.host.parent and type(test) is ast.Call)
-        for test, _ in conditions(path.around, path.candidate)
-    )
+    return list(path.skips)[-1] if is_guarded or Environment.PLATFORM not in skips else None
 
 
-def _doubt_about_loops(path: FailingPath, read: Occurrence) -> str | None:
-    if path.passes(g.NO_ITERATION):
-        return "if a loop runs no times"
-    if path.passes(g.EXCEPTION) and read.owner.bound.get(read.name) == s.FOR_TARGET:
-        return "if a loop fails before its first pass"
-    return "if no earlier pass of the loop has bound it" if _awaits_earlier_pass(path) else None
+REASONS: dict[Reason, Callable[[FailingPath], Step | None]] = {
+    Reason.EMPTY_LOOP: _empty_loop,
+    Reason.NAMED_EXIT: _named_exit,
+    Reason.LISTED_CASES: falls_through_listed_cases,
+    Reason.SAME_TEST: _same_test,
+    Reason.FIRST_ITERATION: _first_iteration,
+    Reason.ENVIRONMENT: _environment,
+}
 
 
-def _awaits_earlier_pass(path: FailingPath) -> bool:
-    """Whether the code seems to count on an earlier pass of a loop that holds the read."""
-    line = path.candidate.lineno
-    loops = [
-        each
-        for each in path.around
-        if isinstance(each, LOOPS) and not (each.orelse and line >= each.orelse[0].lineno)
-    ]
-    if not loops or not path.steps[-1].bound & path.access.variables:
-        return False
-    inside = {binding for binding in path.bindings if contains(loops[-1], binding)}
-    earlier = {binding for binding in inside if binding.lineno < line}
-    # An exception that skips the binding, or a chain of cases with a gap, is no such plan.
-    is_skipped = bool(earlier) and any(
-        step.kind == g.EXCEPTION and step.note and contains(loops[-1], step.note.node)
-        for step in path.steps
-    )
-    is_gap = len(earlier) > 1 and earlier == inside
-    return bool(inside) and not is_skipped and not is_gap
+def reason_to_lower(path: FailingPath) -> tuple[Reason, Step] | None:
+    return next(((reason, step) for reason, test in REASONS.items() if (step := test(path))), None)

@@ -2,7 +2,7 @@
 
 from scope_ls.semantics.flow.cfg.graph import Graph
 from scope_ls.semantics.flow.suspects import bound_nowhere_else
-from scope_ls.semantics.namespaces import ANY_NAME, injected_attributes, injected_globals
+from scope_ls.semantics.namespaces import class_writes, module_writes
 from scope_ls.semantics.queries import Context, View
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.builtins import class_body_names
@@ -16,8 +16,8 @@ def bound_on_entry(context: Context, graph: Graph) -> int:
             is_bound = True
         elif owner.type == s.CLASS:
             is_generic = bool(getattr(owner.node, "type_params", None))
-            made = class_body_names(context.target, is_generic) | injected_attributes(owner)
-            is_bound = name in made or ANY_NAME in made or name in s.CLASS_CELLS
+            is_made = name in class_body_names(context.target, is_generic) or name in s.CLASS_CELLS
+            is_bound = is_made or context.query(class_writes, owner).may_bind(name)
         elif owner.parent:
             is_bound = owner.host is not host
         else:
@@ -31,7 +31,7 @@ def _is_global_bound_on_entry(view: View, host: Scope, name: str) -> bool:
     is_guessed = module.scope.bound.get(name, 0) & s.GUESSED
     if is_guessed or name in module.implicit or name in module.starred:
         return True
-    if not injected_globals(view).isdisjoint((name, ANY_NAME)):
+    if name in module_writes(view).names:
         return True
     is_set_elsewhere = module.has(name) and name not in bound_nowhere_else(view, host)
     return bool(host.parent) and is_set_elsewhere
@@ -54,9 +54,8 @@ def is_bound_unseen(view: View, scope: Scope, name: str) -> bool:
     """Whether another function binds the variable, at a time that we cannot be sure of."""
     owner = scope.owner(name)
     if owner.type in (s.CLASS, s.MODULE):
-        return bool(view.module.global_roles.get(name, 0) & s.GIVES_VALUE) or (
-            not injected_globals(view).isdisjoint((name, ANY_NAME))
-        )
+        is_set = view.module.global_roles.get(name, 0) & s.GIVES_VALUE
+        return bool(is_set) or module_writes(view).may_bind(name)
     return any(
         name in inner.declared and inner.bound.get(name, 0) & s.GIVES_VALUE
         for inner in owner.unit.scopes

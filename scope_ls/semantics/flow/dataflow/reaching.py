@@ -1,16 +1,18 @@
 """The bindings whose value a read can see."""
 
 import ast
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from scope_ls.semantics.flow.cfg import graph as g
 from scope_ls.semantics.flow.cfg.build import build_graph
+from scope_ls.semantics.flow.cfg.builder import Detail
 from scope_ls.semantics.flow.cfg.graph import Graph, Step
+from scope_ls.semantics.flow.cfg.walks import earlier, later, reachable
 from scope_ls.semantics.flow.dataflow.entry import binders_elsewhere
 from scope_ls.semantics.flow.dataflow.states import solve
 from scope_ls.semantics.flow.feasibility.search import Search, TooComplex
-from scope_ls.semantics.namespaces import ANY_NAME, injected_attributes, injected_globals
+from scope_ls.semantics.namespaces import class_writes, module_writes
 from scope_ls.semantics.queries import View
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.definitions import header_of
@@ -52,12 +54,24 @@ def reaching_bindings(module: Module, read: Occurrence) -> Reaching | None:
     is_only = len(own) == 1 and not is_shared and owner.bound[name] & s.GIVES_VALUE
     if is_sure and is_only and owner.type != s.CLASS:
         return Reaching(list(own.values()), [])
-    graph = build_graph(host, frozenset({name}), view, marks_other_code=is_shared)
+    with build_graph(host, frozenset({name}), view, Detail(marks_other_code=is_shared)) as graph:
+        return _from_graph(module, graph, read, own, binders, is_open)
+
+
+def _from_graph(
+    module: Module,
+    graph: Graph,
+    read: Occurrence,
+    own: dict[tuple[ast.AST, int], Occurrence],
+    binders: list[Scope],
+    is_open: bool,
+) -> Reaching | None:
+    host, owner, name = graph.host, read.owner, read.name
     reads = [step for step in graph.steps if step.kind == g.READ and step.data.node is read.node]
     may_be_unbound, may_fall_back = _failures(module, graph, read, reads)
-    if is_shared:
+    if binders or is_open:
         # Other code may bind the variable, so a read that the graph takes to fail may succeed.
-        live = _reachable([graph.entry], lambda step: step.after)
+        live = later([graph.entry])
     else:
         live = {step for step in graph.steps if step.bound | step.unbound}
     variable = graph.variable(owner, name)
@@ -67,10 +81,10 @@ def reaching_bindings(module: Module, read: Occurrence) -> Reaching | None:
         is_own_delete = step.kind == g.UNBIND and step.data.scope.host is host
         return (is_store or is_own_delete) and bool(step.data.variables & variable)
 
-    def earlier(step: Step) -> Iterable[Step]:
+    def before(step: Step) -> Iterable[Step]:
         return () if ends_search(step) else live.intersection(step.before)
 
-    since = _reachable(live.intersection(reads), earlier)
+    since = reachable(live.intersection(reads), before)
     last = (step.data for step in since if step.kind == g.BIND and ends_search(step))
     bindings = _in_order({own[access.node, access.role] for access in last})
     pauses = [step for step in since if step.kind == g.OTHER_CODE]
@@ -80,7 +94,6 @@ def reaching_bindings(module: Module, read: Occurrence) -> Reaching | None:
         for each in bindings_of(scope, name)
         if each.role & s.STORES
     )
-    graph.release()
     may_be_injected = is_open and bool(pauses)
     found = Reaching(bindings, elsewhere, may_be_unbound, may_fall_back, may_be_injected)
     return found if since else None
@@ -88,8 +101,8 @@ def reaching_bindings(module: Module, read: Occurrence) -> Reaching | None:
 
 def _is_open(view: View, owner: Scope, name: str) -> bool:
     if owner.parent:
-        return not injected_attributes(owner).isdisjoint((name, ANY_NAME))
-    return name in view.module.starred or not injected_globals(view).isdisjoint((name, ANY_NAME))
+        return class_writes(view, owner).may_bind(name)
+    return name in view.module.starred or module_writes(view).may_bind(name)
 
 
 def _failures(
@@ -110,7 +123,7 @@ def _failures(
     solve(graph, other)
     search = Search(graph)
     try:
-        may_be_unbound = any(search.path_to(step, {g.UNLIKELY}, set()) for step in steps)
+        may_be_unbound = any(search.path_to(step, g.IMPROBABLE) for step in steps)
     except TooComplex:
         may_be_unbound = True
     return may_be_unbound, falls_back and any(step.unbound & own for step in steps)
@@ -120,8 +133,7 @@ def _made_before(graph: Graph, pauses: list[Step], scopes: list[Scope]) -> list[
     """The scopes that can run at one of these steps: a function cannot before it is defined."""
     if not pauses:
         return []
-    earlier = _reachable(pauses, lambda step: step.before)
-    made = {step.data for step in earlier if step.kind == g.CLOSURE}
+    made = {step.data for step in earlier(pauses) if step.kind == g.CLOSURE}
     not_yet = {step.data for step in graph.steps if step.kind == g.CLOSURE} - made
     return [scope for scope in scopes if _outermost_node(scope, graph.host) not in not_yet]
 
@@ -132,16 +144,6 @@ def _outermost_node(scope: Scope, host: Scope) -> Any:
     while scope.parent and scope.parent.host is not host:
         scope = scope.parent.host
     return header_of(scope)
-
-
-def _reachable(starts: Iterable[Step], neighbours: Callable[[Step], Iterable[Step]]) -> set[Step]:
-    found = set(starts)
-    pending = list(found)
-    while pending:
-        new = set(neighbours(pending.pop())) - found
-        found |= new
-        pending += new
-    return found
 
 
 def _in_order(bindings: Iterable[Occurrence]) -> list[Occurrence]:

@@ -1,27 +1,27 @@
-"""Closures that outlive a pass of their loop, and read a variable that the loop binds anew."""
+"""Closures that outlive an iteration of their loop, and read a variable that it rebinds."""
 
 import ast
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
 from functools import cached_property
 
 from scope_ls.semantics.flow.cfg import graph as g
 from scope_ls.semantics.flow.cfg.build import build_graph
 from scope_ls.semantics.flow.cfg.graph import Graph, Step
-from scope_ls.semantics.flow.escape.captures import Capture
-from scope_ls.semantics.flow.escape.states import (
-    ESCAPES,
-    UNKNOWN,
+from scope_ls.semantics.flow.escape.analysis import (
     Escape,
     EscapeAnalysis,
+    State,
     handle_of,
 )
+from scope_ls.semantics.flow.escape.captures import Capture
 from scope_ls.semantics.queries import Context, View
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.definitions import header_of
-from scope_ls.semantics.scopes.occurrences import Occurrence
+from scope_ls.semantics.scopes.occurrences import Occurrence, Place
 from scope_ls.semantics.scopes.scope import Scope
 from scope_ls.semantics.scopes.unit import Unit
-from scope_ls.semantics.verdicts import LateBinding, Place
+from scope_ls.semantics.triggers import LateBinding, Reason
 from scope_ls.syntax.nodes import Broken
 from scope_ls.syntax.tree import LOOPS, ancestors, start_of
 
@@ -29,6 +29,13 @@ _SAME_ITERATION, _NEXT_ITERATION, _REBOUND = range(3)
 
 
 def late_bindings(context: Context, captures: list[Capture]) -> list[LateBinding]:
+    with ExitStack() as stack:
+        return _late_bindings(context, captures, stack)
+
+
+def _late_bindings(
+    context: Context, captures: list[Capture], stack: ExitStack
+) -> list[LateBinding]:
     graphs: dict[Scope, _Steps] = {}
     found: dict[ast.AST, LateBinding] = {}
     for closure, rebinding in captures:
@@ -38,22 +45,21 @@ def late_bindings(context: Context, captures: list[Capture]) -> list[LateBinding
             for candidate in owner.unit.candidates
         ):
             continue
-        steps = graphs.setdefault(owner.host, _Steps(context, owner.host))
+        steps = graphs.setdefault(owner.host, _Steps(context, owner.host, stack))
         iterations = _Iterations(steps, closure, rebinding)
         is_loop = owner.type not in s.COMPREHENSIONS
         escape = EscapeAnalysis(context, owner, iterations.uses if is_loop else None).of_closure(
             closure, name
         )
-        if escape.degree < UNKNOWN or not escape.place or (is_loop and not iterations.goes_on()):
+        if (
+            escape.state < State.UNKNOWN
+            or not escape.place
+            or (is_loop and not iterations.goes_on())
+        ):
             continue
         if read := context.query(_first_read, handle_of(closure, owner), name):
-            escapes = escape.degree == ESCAPES
-            found.setdefault(
-                read.node, LateBinding(read, closure, rebinding, escape.place, escapes)
-            )
-    for steps in graphs.values():
-        if "graph" in vars(steps):
-            steps.graph.release()
+            reason = None if escape.state is State.ESCAPES else Reason.UNKNOWN_CALLEE
+            found.setdefault(read.node, LateBinding(read, closure, rebinding, escape.place, reason))
     return list(found.values())
 
 
@@ -76,7 +82,8 @@ def _first_read(view: View, handle: Scope | Unit, name: str) -> Occurrence | Non
 class _Steps:
     """A host's graph, built only if some closure is not plainly used at once."""
 
-    def __init__(self, context: Context, host: Scope) -> None:
+    def __init__(self, context: Context, host: Scope, stack: ExitStack) -> None:
+        self.stack = stack
         self.context = context
         self.host = host
 
@@ -84,7 +91,7 @@ class _Steps:
     def graph(self) -> Graph:
         scopes = [scope for scope in self.host.unit.scopes if scope.host is self.host]
         names = frozenset(name for scope in scopes for name in scope.bound)
-        return build_graph(self.host, names, self.context)
+        return self.stack.enter_context(build_graph(self.host, names, self.context))
 
     @cached_property
     def by_node(self) -> dict[ast.AST, list[Step]]:
@@ -110,7 +117,7 @@ class _Iterations:
 
     @cached_property
     def _last_line(self) -> int:
-        """Of the outermost loop. Once past it, control never comes to another pass."""
+        """Of the outermost loop. Once past it, control never comes to another iteration."""
         loops = [node for node in self._loops if isinstance(node, LOOPS)]
         return max((node.end_lineno or 0 for node in loops), default=self.node.end_lineno or 0)
 
@@ -129,7 +136,7 @@ class _Iterations:
             if step.kind == g.READ and step.data.variables & variable:
                 read = Place(step.data.node, step.data.scope)
                 if phase == _REBOUND:
-                    found.append(Escape(ESCAPES, read))
+                    found.append(Escape(State.ESCAPES, read))
                 elif self.goes_on(read.node):
                     found.append(read)
         return found
@@ -141,7 +148,7 @@ class _Iterations:
         for step, phase in queue:
             yield step, phase
             variables = step.data.variables if step.kind in (g.BIND, g.UNBIND) else 0
-            if step.kind == g.UNLIKELY or variables & until_bound:
+            if step.kind in g.IMPROBABLE or variables & until_bound:
                 continue
             if variables and phase != _REBOUND and step.data.node.lineno > self._last_line:
                 continue

@@ -4,6 +4,7 @@ A claim is judged against sample values: every constant that the function mentio
 neighbours, and two values unlike all of them. The samples that fit a claim form a bit mask.
 """
 
+import ast
 import operator
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -18,6 +19,8 @@ ORDERINGS: dict[str, Callable[[Any, Any], bool]] = {
     ">=": operator.ge,
 }
 _OPPOSITE = {"in": "not in", "not in": "in", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
+
+RELATIONS: dict[type, str] = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 
 TRUE: Claim = ("truth", True)
 FALSE: Claim = ("truth", False)

@@ -1,11 +1,12 @@
-"""The second flow pass: look for a path that can really be taken to a read of an unbound name.
+"""The search for a path that can really be taken to a step, such as a read of an unbound name.
 
-The search runs backwards from the read, and minds only the conditions right above it. If the path
-that it finds contradicts itself, it starts again and minds the subject of that contradiction too.
-So conditions that have no bearing on the read never multiply the paths.
+It runs backwards, and tracks only the expression that is tested right above the step. If the path
+that it finds contradicts itself, it starts again and tracks the subject of that contradiction too.
+So conditions that have no bearing on the step never multiply the paths.
 """
 
 import ast
+from collections.abc import Collection
 from typing import NamedTuple
 
 from scope_ls.semantics.flow.cfg import graph as g
@@ -48,9 +49,11 @@ class Search:
         self._total = _STEPS_PER_GRAPH + 20 * len(graph.steps)
         self._budget = 0
 
-    def path_to(self, read: Step, barred: set[int], dead_ends: set[Step]) -> list[Step] | None:
-        """A feasible path from the entry on which the read fails, by no barred kind of step."""
-        if read.unbound & read.data.variables != read.data.variables:
+    def path_to(
+        self, read: Step, barred: Collection[int], dead_ends: Collection[Step] = ()
+    ) -> list[Step] | None:
+        """A feasible path from the entry, by no barred kind of step. A read fails at its end."""
+        if read.kind == g.READ and not read.may_fail:
             return None
         self._budget = _STEPS_PER_READ + 20 * len(self.graph.steps)
         tracked = self._nearest_subjects(read)
@@ -68,12 +71,12 @@ class Search:
         return self.graph.copied_with(step.data[0][0]) if is_test else set()
 
     def _path(
-        self, read: Step, barred: set[int], dead_ends: set[Step], tracked: set[str]
+        self, read: Step, barred: Collection[int], dead_ends: Collection[Step], tracked: set[str]
     ) -> list[Step] | None:
         graph = self.graph
         special = graph.steps_about(tracked) | self.succeeding
-        needs_unbinding = read.data.call and read.data.call.needs_unbinding
-        first = _Demand(read.data.variables)
+        needs_unbinding = read.data and read.data.call and read.data.call.needs_unbinding
+        first = _Demand(read.data.variables if read.data else 0)
         regions = {first: _Region({read: None}, {})}
         starts = [(read, first)]
         for start, demand in starts:

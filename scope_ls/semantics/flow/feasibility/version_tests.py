@@ -1,80 +1,103 @@
 """Tests whose outcome follows from the target version."""
 
 import ast
-import re
-from typing import Any
+import operator
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
-from scope_ls.semantics.flow.feasibility.claims import ORDERINGS
-from scope_ls.semantics.versions import Version
-from scope_ls.syntax.tree import dotted_name, last_name
+from scope_ls.semantics.flow.feasibility.values import UNKNOWN, literal
+from scope_ls.semantics.queries import View
+from scope_ls.semantics.scopes.definitions import sole_value
+from scope_ls.semantics.scopes.referents import qualified_name, spelling
+from scope_ls.semantics.scopes.scope import Scope
+from scope_ls.syntax.tree import last_name
 
-RELATIONS: dict[type, str] = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
-_FLAGS = {"TYPE_CHECKING": False, "MYPY": False, "PY2": False, "PY3": True, "__debug__": True}
 _NEWEST_MINOR = 40
-_PLATFORM_WORD = re.compile(
-    r"version|platform|implementation|py(thon)?_?[23]|pypy|jython|windows|win32|posix",
-    re.IGNORECASE,
-)
+_MOST_ALIASES = 4
+_FOR_TYPE_CHECKERS = ("TYPE_CHECKING", "MYPY")
+"""Type checkers know these by their spelling, and so must we."""
 
 
-def fixed_outcome(test: ast.expr, target: Version) -> bool | None:
+class _VersionInfo(NamedTuple):
+    major: int
+    minor: int
+    micro: int
+
+
+_SOURCES: dict[str, Callable[[_VersionInfo], object]] = {
+    "sys.version_info": lambda version: version,
+    "sys.version_info.major": lambda version: version.major,
+    "sys.version_info.minor": lambda version: version.minor,
+    "sys.version": lambda version: "{}.{}.{}".format(*version),
+    "sys.hexversion": lambda version: int.from_bytes(bytes([*version, 0xF0])),
+    "six.PY2": lambda _: False,
+    "six.PY3": lambda _: True,
+    "builtins.__debug__": lambda _: True,
+    "builtins.str": lambda _: str,
+    "builtins.bytes": lambda _: bytes,
+}
+_COMPARISONS: dict[type, Callable[[Any, Any], bool]] = {
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.Is: operator.eq,
+    ast.IsNot: operator.ne,
+}
+
+_Formula = Callable[[_VersionInfo], Any]
+
+
+def fixed_outcome(view: View, scope: Scope, test: ast.expr) -> bool | None:
     """The truth of a test, if it is the same on the target and on every later version."""
-    if type(test) is ast.Constant:
-        return bool(test.value)
-    if type(test) is ast.UnaryOp and type(test.op) is ast.Not:
-        outcome = fixed_outcome(test.operand, target)
-        return outcome if outcome is None else not outcome
-    if type(test) is ast.BoolOp:
-        outcomes = {fixed_outcome(value, target) for value in test.values}
-        decisive = type(test.op) is ast.Or
-        return decisive if decisive in outcomes else None if None in outcomes else not decisive
-    if type(test) is ast.Compare and len(test.ops) == 1:
-        return _version_outcome(test, target)
-    return _FLAGS.get(
-        (last_name(test) or "").lstrip("_") if type(test) is not ast.Name else test.id
-    )
-
-
-def _version_outcome(test: ast.Compare, target: Version) -> bool | None:
-    if _version_part(test.left, (3, 0, 0)) is None:
+    if last_name(test) in _FOR_TYPE_CHECKERS:
+        return False
+    formula = _formula(view, scope, test, 0)
+    if not formula:
         return None
-    operator = type(test.ops[0])
+    minors = range(view.module.options.target[1], _NEWEST_MINOR)
     try:
-        literal = ast.literal_eval(test.comparators[0])
-        parts = [
-            _version_part(test.left, (3, minor, micro))
-            for minor in range(target[1], _NEWEST_MINOR)
-            for micro in (0, 99)
-        ]
-        if operator in RELATIONS:
-            outcomes = {ORDERINGS[RELATIONS[operator]](part, literal) for part in parts}
-        elif operator in (ast.Eq, ast.NotEq):
-            outcomes = {(part == literal) is (operator is ast.Eq) for part in parts}
-        else:
-            return None
-    except (ValueError, TypeError):
+        outcomes = {bool(formula(_VersionInfo(3, m, micro))) for m in minors for micro in (0, 99)}
+    except (TypeError, IndexError):
         return None
     return outcomes.pop() if len(outcomes) == 1 else None
 
 
-def _version_part(node: Any, version: tuple[int, int, int]) -> Any:
-    """The value of `sys.version_info`, or of the part of it that `node` takes."""
-    if last_name(node) == "version_info":
-        return version
-    if type(node) not in (ast.Attribute, ast.Subscript) or last_name(node.value) != "version_info":
-        return None
-    if type(node) is ast.Attribute:
-        return {"major": version[0], "minor": version[1]}.get(node.attr)
-    index = node.slice
-    if type(index) is ast.Slice and not getattr(index.lower, "value", index.lower):
-        length = getattr(index.upper, "value", None)
-        return version[:length] if type(length) is int else None
-    return version[index.value] if getattr(index, "value", None) in (0, 1) else None
+def _formula(view: View, scope: Scope, node: Any, aliases: int) -> _Formula | None:
+    """The expression's value as a function of the version. None if it is no such thing."""
+    kind = type(node)
+    if kind in (ast.Name, ast.Attribute):
+        if source := _SOURCES.get(qualified_name(view, scope, spelling(node))):
+            return source
+        if kind is ast.Attribute or aliases == _MOST_ALIASES:
+            return None
+        owner = scope.owner(node.id)
+        return _formula(view, owner, sole_value(view, owner, node.id), aliases + 1)
+    if kind is ast.UnaryOp and type(node.op) is ast.Not:
+        operand = _formula(view, scope, node.operand, aliases)
+        return operand and (lambda version: not operand(version))
+    if kind is ast.Subscript and (index := _index(node.slice)) is not UNKNOWN:
+        whole = _formula(view, scope, node.value, aliases)
+        return whole and (lambda version: whole(version)[index])
+    if kind is ast.Compare and len(node.ops) == 1 and type(node.ops[0]) in _COMPARISONS:
+        compare, sides = _COMPARISONS[type(node.ops[0])], (node.left, node.comparators[0])
+        formulas = [_formula(view, scope, side, aliases) for side in sides]
+        left, right = (each or _constant(side) for each, side in zip(formulas, sides, strict=True))
+        if any(formulas) and left and right:
+            return lambda version: compare(left(version), right(version))
+    return None
 
 
-def is_platform_test(test: ast.AST) -> bool:
-    """Whether a test seems to ask which Python or which system this is."""
-    return any(
-        dotted_name(node) == "os.name" or _PLATFORM_WORD.search(last_name(node) or "")
-        for node in ast.walk(test)
-    )
+def _index(node: ast.expr) -> Any:
+    if type(node) is not ast.Slice:
+        return literal(node)
+    bounds = [part and literal(part) for part in (node.lower, node.upper)]
+    return UNKNOWN if UNKNOWN in bounds or node.step else slice(*bounds)
+
+
+def _constant(node: ast.expr) -> _Formula | None:
+    parts = tuple(map(literal, node.elts if type(node) is ast.Tuple else [node]))
+    value = parts if type(node) is ast.Tuple else parts[0]
+    return None if UNKNOWN in parts else lambda _: value

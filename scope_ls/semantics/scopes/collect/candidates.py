@@ -7,6 +7,7 @@ import ast
 from typing import Any, NamedTuple
 
 from scope_ls.semantics.versions import Version
+from scope_ls.syntax.nodes import Arrow, BreakLevels, Broken
 
 
 class DebugName(NamedTuple):
@@ -62,3 +63,17 @@ class NewSyntax(NamedTuple):
 
 class DeepNesting:
     """The unit may nest more blocks than the compiler has room for. Noted once for a unit."""
+
+
+CANDIDATE_TYPES = frozenset[type](
+    {
+        # Every node of these types is set aside.
+        *(ast.Global, ast.Nonlocal, ast.Match, Arrow, BreakLevels, Broken),
+        # Of these, only a node that is unusual in itself or in its place.
+        *(ast.AsyncFor, ast.AsyncWith, ast.Await, ast.Yield, ast.YieldFrom),
+        *(ast.Break, ast.Continue, ast.Return, ast.ExceptHandler, ast.Import, ast.ImportFrom),
+        *(ast.JoinedStr, ast.List, ast.Tuple, ast.Starred, ast.Subscript, ast.arguments),
+        *(DebugName, Keywords, Walrus, Generic, AsyncComprehension, AsyncGenerator),
+        *(ScopeInAnnotation, NewSyntax, DeepNesting),
+    }
+)

@@ -36,7 +36,7 @@ _COMPREHENSION_NAMES = {
 @visits(ast.Call)
 def _call(walker: Walker, node: ast.Call) -> None:
     callee = node.func
-    if walker.unit_for and type(callee) is ast.Name:
+    if walker.unit_for:
         walker.unit.calls.append(callee)
     walker.expression(callee)
     if node.args:

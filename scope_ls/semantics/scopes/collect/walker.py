@@ -7,7 +7,12 @@ from ast import Attribute, Constant, Name, Starred
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
-from scope_ls.semantics.scopes.collect.candidates import DebugName, DeepNesting, NewSyntax
+from scope_ls.semantics.scopes.collect.candidates import (
+    CANDIDATE_TYPES,
+    DebugName,
+    DeepNesting,
+    NewSyntax,
+)
 from scope_ls.semantics.scopes.scope import (
     END_UNEVALUATED,
     TYPING_ONLY,
@@ -65,7 +70,7 @@ class Walker:
             [],
             [],
         )
-        unit.uncompiled = ()
+        unit.uncompiled, unit.has_dead_code = (), False
         self.unit = unit
         self.unit_for = unit_for
         """Set in the skeleton alone."""
@@ -134,7 +139,8 @@ class Walker:
         self.emit(_new_record(Binding, (name, role, node)))
 
     def set_aside(self, node: object) -> None:
-        """Set a node aside for the rules that watch its type."""
+        """Set a node aside for the rules that it triggers."""
+        assert type(node) in CANDIDATE_TYPES
         self.unit.candidates.append(Candidate(node, self.scope, self.frame))
 
     def parses_more(self, since: Version) -> bool:

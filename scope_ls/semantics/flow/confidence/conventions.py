@@ -1,0 +1,87 @@
+"""What names suggest. A convention only ever lowers a finding, where there is no fact to go by."""
+
+import ast
+import re
+from enum import IntEnum
+
+from scope_ls.semantics.queries import View
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.definitions import sole_value
+from scope_ls.semantics.scopes.referents import qualified_name, resolve
+from scope_ls.semantics.scopes.scope import Scope
+from scope_ls.semantics.summaries.callees import do_namesakes_return
+from scope_ls.semantics.summaries.library import expand
+from scope_ls.syntax.tree import dotted_name
+
+_EXITS = re.compile(
+    r"_*(\w+_(and|or)_)?(fail|skip|fatal|panic|throw|unreachable)(_\w+|[A-Z]\w*)?"
+    r"|(\w*_)?(raise|reraise|die|abort|exit)(_\w+|[A-Z]\w*)?"
+)
+_RELEASE = re.compile(r"(?i)(\w*_)?(version|py(thon)?_?[23]k?\d*)(_\w*)?")
+_PLATFORM = re.compile(r"(?i)(\w*_)?(pypy|jython|platform|windows|win32|posix)(_\w*)?")
+_PLATFORM_SOURCES = ("sys.version", "sys.platform", "sys.implementation", "os.name", "platform.")
+_PREDICATE = re.compile(r"_*(is|has|can|supports|get|exists|use[sd]?|needs|config)\w*")
+_KEEPS = re.compile(
+    r"(f?bind|connect|register|subscribe|observe|schedule|spawn|push|callback|delayed|singleShot"
+    r"|on|listens_for)(_\w+)?"
+    r"|add_(job|listener|handler|callback|\w*route|url_rule)"
+)
+ROUTE_DECORATORS = ("route", "command", "get", "post", "put", "delete")
+_KEEPING_KEYWORD = re.compile(r"command|onclick|on_\w+")
+
+NAMES_OF_OTHER_PYTHONS = frozenset(
+    expand("""unicode basestring long unichr xrange raw_input reload file buffer cmp execfile reduce
+    intern apply StandardError get_ipython __IPYTHON__ display profile dbutils spark snakemake""")
+)
+"""Python 2's builtins, and those of notebooks and profilers, for which programs probe."""
+
+
+class Environment(IntEnum):
+    """What a test seems to ask about."""
+
+    NEITHER = 0
+    RELEASE = 1  # of a library, or of Python by a flag from elsewhere
+    PLATFORM = 2  # the system, or the running Python itself
+
+
+def seems_to_exit(view: View, scope: Scope, spelt: str, gets_exception: bool, depth: int) -> bool:
+    """For a callee that we cannot see. This file's methods of the same name outweigh the name."""
+    receiver, _, last = spelt.rpartition(".")
+    referent = resolve(view, scope, spelt)
+    if receiver and (referent.is_instance or not referent.name):
+        returns = do_namesakes_return(view, last, depth)
+        if returns is not None:
+            return not returns
+    if "log" in receiver.lower():
+        return False
+    is_parser = last == "error" and "parser" in receiver.lower()
+    return (
+        is_parser or bool(_EXITS.fullmatch(last)) or (gets_exception and "handle" in last.lower())
+    )
+
+
+def seems_stable(callee: str) -> bool:
+    """Whether a function that we cannot see gives the same answer twice."""
+    return bool(_PREDICATE.fullmatch(callee))
+
+
+def seems_to_keep(callee: str, keyword: str | None) -> bool:
+    """Whether a function that we cannot see stores the callback that it is given."""
+    return bool(_KEEPS.fullmatch(callee) or (keyword and _KEEPING_KEYWORD.fullmatch(keyword)))
+
+
+def environment_of(view: View, scope: Scope, test: ast.AST, aliases: int = 2) -> Environment:
+    found = Environment.NEITHER
+    for name in filter(None, map(dotted_name, ast.walk(test))):
+        first, last = name.partition(".")[0], name.rpartition(".")[2].strip("_")
+        owner = scope.owner(first)
+        is_fixed = not owner.parent or owner.bound.get(first) == s.IMPORT
+        is_read_from_python = qualified_name(view, scope, name).startswith(_PLATFORM_SOURCES)
+        if is_read_from_python or (is_fixed and _PLATFORM.fullmatch(last)):
+            return Environment.PLATFORM
+        if is_fixed and _RELEASE.fullmatch(last):
+            found = Environment.RELEASE
+        value = sole_value(view, owner, first) if aliases else None
+        if isinstance(value, ast.Compare | ast.BoolOp | ast.UnaryOp):
+            found = max(found, environment_of(view, owner, value, aliases - 1))
+    return found

@@ -1,0 +1,140 @@
+"""Where triggers come from. Each source's gate keeps its work, and its imports, from plain code."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from scope_ls.semantics import triggers as t
+from scope_ls.semantics.exports import ALL, ExportList
+from scope_ls.semantics.flow.escape.captures import captures_in_loops
+from scope_ls.semantics.flow.suspects import suspect_names
+from scope_ls.semantics.flow.unread import shadowing_locals, unread_locals
+from scope_ls.semantics.queries import Context
+from scope_ls.semantics.scopes.availability import unavailable
+from scope_ls.semantics.scopes.collect.candidates import CANDIDATE_TYPES
+from scope_ls.semantics.scopes.module import Module
+from scope_ls.semantics.scopes.scope import FUNCTION, GENERATOR, GIVES_VALUE, LAMBDA, Scope
+from scope_ls.semantics.scopes.unit import Unit
+
+Trigger = tuple[type, object]
+"""The type that rules name, and what they get."""
+Gate = Callable[[Unit, Module], object]
+
+
+class Source(NamedTuple):
+    types: frozenset[type]
+    gate: Gate | None
+    """False for a unit in which `find` would find nothing. None if any unit will do."""
+    find: Callable[[Context], Iterable[Trigger]]
+
+
+def _source(
+    gate: Gate | None, *types: type
+) -> Callable[[Callable[[Context], Iterable[object]]], Source]:
+    return lambda find: Source(
+        frozenset(types), gate, lambda context: [(type(each), each) for each in find(context)]
+    )
+
+
+def _functions(context: Context) -> list[Scope]:
+    """Those of the unit whose bodies can run."""
+    return [each for each in context.unit.scopes if each.type == FUNCTION and _runs(context)]
+
+
+def _runs(context: Context) -> bool:
+    return context.unit.scope.evaluated and not context.options.is_stub
+
+
+def _is_skeleton(unit: Unit, module: Module) -> bool:
+    return unit is module.skeleton
+
+
+_candidates = Source(
+    CANDIDATE_TYPES,
+    lambda unit, _: unit.candidates,
+    lambda context: [(type(each.node), each) for each in context.unit.candidates],
+)
+
+
+@_source(lambda unit, module: not unit.scope.outer <= module.at_hand, t.UnresolvedRead, t.OpenRead)
+def _unresolved(context: Context) -> Iterator[object]:
+    if names := context.query(unavailable, context.unit.scope):
+        from scope_ls.semantics.flow.unresolved import unresolved_reads
+
+        yield from unresolved_reads(context, names)
+
+
+@_source(
+    lambda unit, _: unit.suspects or unit.managers or unit.candidates, t.UnboundRead, t.OpenRead
+)
+def _unbound(context: Context) -> Iterator[object]:
+    for host, names in suspect_names(context).items() if _runs(context) else ():
+        if names:
+            from scope_ls.semantics.flow.unbound import unbound_reads
+
+            yield from unbound_reads(context, host, names)
+
+
+@_source(_is_skeleton, t.UnboundRead)
+def _optional(context: Context) -> Iterator[object]:
+    unit = context.unit
+    bound = unit.scope.bound if not unit.scope.parent and _runs(context) else {}
+    if unsure := frozenset(name for name in bound.keys() - unit.sure if bound[name] & GIVES_VALUE):
+        from scope_ls.semantics.flow.optional_globals import optional_globals
+
+        yield from optional_globals(context, unsure)
+
+
+def _may_be_kept(inner: Scope) -> bool:
+    is_in_loop = inner.frame or (inner.parent and inner.parent.type != FUNCTION)
+    return inner.type == FUNCTION or (inner.type in (LAMBDA, GENERATOR) and bool(is_in_loop))
+
+
+@_source(
+    lambda unit, _: len(unit.scopes) > 1 and any(map(_may_be_kept, unit.scopes[1:])), t.LateBinding
+)
+def _late_bindings(context: Context) -> Iterator[object]:
+    if _runs(context) and (captures := captures_in_loops(context)):
+        from scope_ls.semantics.flow.escape.iterations import late_bindings
+
+        yield from late_bindings(context, captures)
+
+
+def _may_shadow(unit: Unit, module: Module) -> bool:
+    has_inner = len(unit.scopes) > 1 and any(each.type == FUNCTION for each in unit.scopes[1:])
+    return has_inner or not module.variables.isdisjoint(unit.scope.bound)
+
+
+@_source(_may_shadow, t.ShadowingLocal)
+def _shadowing(context: Context) -> Iterable[object]:
+    return [each for scope in _functions(context) for each in shadowing_locals(context, scope)]
+
+
+@_source(_is_skeleton, ExportList)
+def _exports(context: Context) -> Iterable[object]:
+    scope = context.unit.scope
+    return [ExportList(scope)] if not scope.parent and ALL in scope.bound else []
+
+
+@_source(None, t.UnreadLocal)
+def _unread(context: Context) -> Iterable[object]:
+    return [each for scope in _functions(context) for each in unread_locals(scope)]
+
+
+@_source(None, Unit)
+def _every_unit(context: Context) -> Iterable[object]:
+    return [context.unit]
+
+
+SOURCES = (
+    _candidates,
+    _unresolved,
+    _unbound,
+    _optional,
+    _late_bindings,
+    _shadowing,
+    _exports,
+    _unread,
+    _every_unit,
+)
+GATED_SOURCES = tuple(source for source in SOURCES if source.gate)
+"""All that the default rules may use, so that a file without triggers need not import any rule."""
