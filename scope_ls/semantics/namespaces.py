@@ -22,12 +22,11 @@ from scope_ls.semantics.scopes.referents import (
     spelling,
 )
 from scope_ls.semantics.scopes.scope import Scope
+from scope_ls.semantics.scopes.unit import Unit
 from scope_ls.syntax.tree import ancestors, arguments_of, last_name, start_of
 
-_BUILTIN_HANDLES = frozenset({"globals", "locals", "vars", "exec", "__name__", "__builtins__"})
-_MODULES_OF_INTEREST = frozenset({"builtins", "__builtin__", "gettext", "enum"})
-_USUAL_IMPORTS = frozenset({"builtins", "__builtin__", "gettext", "install"})
-"""A function's own imports are looked at only under these names."""
+_BUILTIN_HANDLES = frozenset({"globals", "locals", "vars", "exec", "__import__", "__builtins__"})
+_MODULES_OF_INTEREST = frozenset({"builtins", "__builtin__", "gettext", "enum", "sys", "importlib"})
 _MOST_HOPS = 3
 _READING_METHODS = ("format", "format_map", "substitute", "safe_substitute", "render", "update")
 _PATCHING_METHODS = ("setattr", "setitem", "object")
@@ -66,74 +65,70 @@ def module_writes(view: View) -> Writes:
 
 def _module_writes(view: View) -> Writes:
     module = view.module
-    handles = _BUILTIN_HANDLES | _USUAL_IMPORTS
+    # A function's own imports are looked at only under these names.
+    handles = _BUILTIN_HANDLES | _MODULES_OF_INTEREST | {"install", "__name__"}
     for name, imported in view.memo(module.scope, imported_names).items():
         if not _MODULES_OF_INTEREST.isdisjoint(imported.split(".")):
             handles |= {name}
     users = {unit for name in handles for unit in view.functions_using(name)}
     units = [module.skeleton, *sorted(users, key=lambda unit: start_of(unit.header))]
-    scopes = [scope for unit in units for scope in view.depend_on(unit).scopes]
+    found = _combined(view.cached(_unit_writes, unit, handles) for unit in units)
     star = module.unresolved_star
-    found = _combined(each for scope in scopes for each in _writes_in(view, scope, handles))
     return found._replace(opener=Place(star, module.scope)) if star else found
+
+
+def _unit_writes(view: View, unit: Unit, handles: frozenset[str]) -> Writes:
+    scopes = view.depend_on(unit).scopes
+    return _combined(each for scope in scopes for each in _writes_in(view, scope, handles))
 
 
 def class_writes(view: View, cls: Scope) -> Writes:
     """What a class body puts into its own `locals()`."""
-    is_class = cls.type == s.CLASS
-    return _combined(_writes_in(view, cls, _BUILTIN_HANDLES, cls)) if is_class else Writes()
+    handles = frozenset({"locals", "vars", "exec"} if cls.type == s.CLASS else ())
+    return _combined(_writes_in(view, cls, handles, is_own=True))
 
 
 def _writes_in(
-    view: View, scope: Scope, handles: frozenset[str], namespace: Scope | None = None
+    view: View, scope: Scope, handles: frozenset[str], is_own: bool = False
 ) -> Iterator[Writes]:
+    """`is_own` says that the scope's locals are the namespace in question, as a module's are."""
     if handles.isdisjoint(scope.outer) and handles.isdisjoint(scope.bound):
         return
-    is_own = scope is (namespace or scope.module)
     for read, _ in scope.reads():
         if read.id in handles:
             node: Any = read
             chain: list[Any] = ancestors(scope.unit.node, node)
-            name = qualified_name(view, scope, read.id) or read.id
-            # `import builtins` is a handle as it stands, and `gettext.install` only as a whole.
-            while chain and type(chain[0]) is ast.Attribute and _leads_further(name, chain[0]):
+            name = read.id if read.id == "__builtins__" else qualified_name(view, scope, read.id)
+            # `builtins` is a handle as it stands, and `gettext.install` only as a whole.
+            while (
+                name in _MODULES_OF_INTEREST - {"builtins"}
+                and chain
+                and type(chain[0]) is ast.Attribute
+            ):
                 node = chain.pop(0)
                 name = qualified_name(view, scope, spelling(node))
-            if (
-                chain
-                and (is_own or not namespace)
-                and (name != read.id or _is_handle(scope, name, view))
-            ):
-                yield _from_handle(view, Place(node, scope), name, chain, is_own)
+            if name and chain:
+                yield _from_handle(
+                    view, Place(node, scope), name, chain[0], is_own or not scope.parent
+                )
 
 
-def _leads_further(name: str, attribute: ast.Attribute) -> bool:
-    return name != "builtins" or (
-        attribute.attr in _BUILTIN_HANDLES and type(attribute.ctx) is ast.Load
-    )
-
-
-def _is_handle(scope: Scope, name: str, view: View) -> bool:
-    """As opposed to a variable of that name."""
-    return name == "__builtins__" or bool(qualified_name(view, scope, name))
-
-
-def _from_handle(view: View, place: Place, name: str, chain: list[Any], is_own: bool) -> Writes:
+def _from_handle(view: View, place: Place, name: str, parent: Any, is_own: bool) -> Writes:
     node, scope = place
-    parent, around = chain[0], Place(chain[0], scope)
-    is_called = getattr(parent, "func", None) is node
+    around = Place(parent, scope)
     if name in ("builtins", "__builtins__"):
         return _follow(view, place, 0)._replace(is_lent=False)
-    if name == "builtins.__name__":
-        table = qualified_name(view, scope, spelling(getattr(parent, "value", parent)))
-        if type(parent) is ast.Subscript and table == "sys.modules":
-            return _follow(view, around, 0)
-        is_converted = type(parent) is ast.Call and last_name(parent.func) == "_convert_"
-        return Writes(opener=around if is_converted else None)
     if name == "enum.global_enum":
         return Writes(opener=place)
-    if not is_called:
+    if name == "builtins.__name__":
+        is_converted = type(parent) is ast.Call and last_name(parent.func) == "_convert_"
+        return Writes(opener=around if is_converted else None)
+    if name == "sys.modules" and type(parent) is ast.Subscript:
+        return _follow(view, around, 0) if _names_namespace(parent.slice) else Writes()
+    if getattr(parent, "func", None) is not node:
         return Writes()
+    if name in ("builtins.__import__", "importlib.import_module"):
+        return _follow(view, around, 0) if any(map(_names_namespace, parent.args[:1])) else Writes()
     if name in ("gettext.install", "gettext.translation", "gettext.NullTranslations"):
         extra = [
             each for argument in arguments_of(parent) for each in getattr(argument, "elts", ())
@@ -143,6 +138,10 @@ def _from_handle(view: View, place: Place, name: str, chain: list[Any], is_own: 
         return Writes(opener=around if is_own and len(arguments_of(parent)) == 1 else None)
     is_locals = name in ("builtins.locals", "builtins.vars") and is_own and not parent.args
     return _follow(view, around, 0) if is_locals or name == "builtins.globals" else Writes()
+
+
+def _names_namespace(module_name: ast.expr) -> bool:
+    return getattr(module_name, "id", None) == "__name__" or _text(module_name) == "builtins"
 
 
 def _follow(view: View, handle: Place, hops: int) -> Writes:

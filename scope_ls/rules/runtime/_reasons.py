@@ -5,7 +5,7 @@ from scope_ls.semantics.triggers import Reason
 
 WORDS = {
     Reason.EMPTY_LOOP: "if a loop runs no times",
-    Reason.FIRST_ITERATION: "if the test above lets the first iteration through",
+    Reason.FIRST_ITERATION: "if the first iteration gets past the test above",
     Reason.LISTED_CASES: "if a value occurs that no branch lists",
     Reason.SAME_TEST: "if the same test gives two answers",
     Reason.NAMED_EXIT: "if a call that is named like an exit returns",

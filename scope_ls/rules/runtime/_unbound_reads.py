@@ -22,6 +22,7 @@ _TURNS = {
     Turn.FALSE: "this condition is false",
     Turn.RAISES: "this raises",
     Turn.MAY_RAISE: "if this raises",
+    Turn.NOT_HANDLED: "this handler does not run",
     Turn.SWALLOWS: "this stops the exception",
     Turn.RETURNS: "this call returns",
     Turn.EMPTY: "this is empty",

@@ -1,7 +1,7 @@
 """A read that is unbound only if a loop runs no times, or in its first iteration.
 
-Whether that can happen depends on the data. The first iteration counts here only if the read stands
-under a test of state that the loop changes, which is likely meant to hold it back. Without such a
+Whether that can happen depends on the data. The first iteration counts here only if a test of state
+that the loop changes guards the read, or starts a group, as `if key != last:` does. Without such a
 test the finding is `possibly-unbound`. Loops that cannot be empty are understood.
 
 ## Example

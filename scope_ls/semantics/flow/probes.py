@@ -8,27 +8,28 @@ from scope_ls.semantics.scopes.scope import Scope
 from scope_ls.syntax.tree import ancestors, last_name
 
 _LOOKS = frozenset({"locals", "globals", "vars", "dir", "hasattr", "__builtins__"})
+_BROAD = ("Exception", "BaseException")
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 
 
-def names_error(types: list[Any], raises: str) -> bool:
-    """A broader handler is no guard: it hides the fault rather than expects it."""
+def _names(types: list[Any], wanted: tuple[str, ...]) -> bool:
     listed = [item for each in types if each for item in getattr(each, "elts", [each])]
-    return any(last_name(each) in ("NameError", raises) for each in listed)
+    return any(last_name(each) in wanted for each in listed)
 
 
 def is_caught(chain: list[Any], node: ast.AST, raises: str) -> bool:
     """Whether a handler around the read, given by its ancestors, asks for this error by name."""
+    wanted = ("NameError", raises)
     for parent in chain:
         if isinstance(parent, ast.Try | ast.TryStar) and node in parent.body:
-            if names_error([handler.type for handler in parent.handlers], raises):
+            if _names([handler.type for handler in parent.handlers], wanted):
                 return True
         elif isinstance(parent, ast.With) and node in parent.body:
             managers = [item.context_expr for item in parent.items]
-            if any(type(each) is ast.Call and names_error(each.args, raises) for each in managers):
+            if any(type(each) is ast.Call and _names(each.args, wanted) for each in managers):
                 return True
         elif isinstance(node, _FUNCTIONS):
-            return type(parent) is ast.Call and names_error(parent.args, raises)
+            return type(parent) is ast.Call and _names(parent.args, wanted)
         node = parent
     return False
 
@@ -52,15 +53,24 @@ def _looked_up(host: Scope) -> set[object]:
     return found
 
 
-def has_fallback(chain: list[Any]) -> bool:
-    """Whether the read opens a `try` whose broad handler goes on without raising."""
-    statement = next((each for each in chain if isinstance(each, ast.stmt)), None)
-    outer = chain[chain.index(statement) + 1 :][:1] if statement else []
-    if not outer or type(outer[0]) is not ast.Try or isinstance(statement, _FUNCTIONS):
-        return False
-    leading = [each for each in outer[0].body if not isinstance(each, ast.Import | ast.ImportFrom)]
-    return leading[:1] == [statement] and any(
-        (not handler.type or last_name(handler.type) in ("Exception", "BaseException"))
-        and type(handler.body[-1]) is not ast.Raise
-        for handler in outer[0].handlers
-    )
+def fallback_around(chain: list[Any], node: ast.AST) -> Any:
+    """The statement around a read whose broad handler goes on without raising, if there is one."""
+    for parent in chain:
+        if isinstance(node, _FUNCTIONS):
+            break
+        if type(parent) is ast.Try and node in parent.body:
+            going_on = [each for each in parent.handlers if type(each.body[-1]) is not ast.Raise]
+            if any(not each.type or _names([each.type], _BROAD) for each in going_on):
+                return parent
+        elif type(parent) is ast.With and node in parent.body:
+            managers = [item.context_expr for item in parent.items]
+            if any(type(each) is ast.Call and _names(each.args, _BROAD) for each in managers):
+                return parent
+        node = parent
+    return None
+
+
+def opens(statement: Any, chain: list[Any]) -> bool:
+    """Whether the read with these ancestors is in the block's first statement, imports aside."""
+    leading = [each for each in statement.body if not isinstance(each, ast.Import | ast.ImportFrom)]
+    return next(each for each in chain if isinstance(each, ast.stmt)) in leading[:1]

@@ -51,18 +51,18 @@ def _exists_elsewhere(name: str) -> bool:
 
 
 def _unexpected(context: Context, names: set[str]) -> Iterator[tuple[Occurrence, bool, bool]]:
-    """Each lookup that no guard expects to fail, whether it is evaluated, and whether it may be."""
+    """Each lookup that no guard expects to fail, if it is evaluated, and if it may be a probe."""
     expected: set[str] = set()
     for read, is_evaluated in _lookups(context, names):
         if read.name in expected or hasattr(read.node, "guessed"):
             continue
         chain = ancestors(context.unit.node, read.node)
-        has_fallback = probes.has_fallback(chain)
-        is_bare = has_fallback and (type(chain[0]) is ast.Expr or _exists_elsewhere(read.name))
-        if is_bare or probes.is_caught(chain, read.node, "NameError"):
+        fallback = probes.fallback_around(chain, read.node)
+        is_probe = fallback and (type(chain[0]) is ast.Expr or _exists_elsewhere(read.name))
+        if is_probe or probes.is_caught(chain, read.node, "NameError"):
             expected.add(read.name)
         elif not context.query(probes.is_looked_up, read.scope, read.name):
-            yield read, is_evaluated, has_fallback
+            yield read, is_evaluated, bool(fallback) and probes.opens(fallback, chain)
 
 
 def _lookups(context: Context, names: set[str]) -> Iterator[tuple[Occurrence, bool]]:

@@ -17,7 +17,7 @@ _MAY_STOP = (ast.Raise, ast.Assert, ast.While, Broken)
 _LEAVES_BODY_ALONE = frozenset(
     {
         *("functools.cache", "functools.lru_cache", "functools.wraps"),
-        *("builtins.staticmethod", "builtins.classmethod"),
+        *("builtins.staticmethod", "builtins.classmethod", "builtins.property"),
     }
 )
 

@@ -82,6 +82,7 @@ _declare(
 _declare(
     _TEXT_METHODS
     + """ builtins.{str repr len bool hasattr print} logging.{getLogger debug info warning}
+    os.path.{join dirname basename abspath split splitext}
     .{copy split rsplit splitlines join format replace append items keys values debug info
     warning}""",
     raises=Raised(("TypeError", "AttributeError"), is_rare=True),

@@ -12,6 +12,7 @@ from scope_ls.semantics.flow.dataflow.states import solve
 from scope_ls.semantics.queries import View
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.occurrences import occurrences_within
+from scope_ls.semantics.scopes.referents import spelling
 from scope_ls.semantics.scopes.scope import Scope
 from scope_ls.semantics.summaries.summary import OuterRead, OuterUse
 
@@ -62,9 +63,16 @@ def _whatever_the_caller(graph: Graph) -> set[Step]:
 
 
 def _before_any_guard(graph: Graph, outer: set[str]) -> set[Step]:
+    def is_guard(test: ast.AST) -> bool:
+        """`os.path.exists(path)` is about an argument, and `settings.USE_YAML` is not."""
+        names = {each.id for each in ast.walk(test) if type(each) is ast.Name}
+        owners = {spelling(each.value) for each in ast.walk(test) if type(each) is ast.Attribute}
+        is_about_locals = not names.isdisjoint(graph.host.bound)
+        return not outer.isdisjoint(_operands(test) - owners if is_about_locals else names)
+
     def is_open(step: Step) -> bool:
         if step.kind == g.ASSUME and step.note and step.note.outcome is not None:
-            return not any(getattr(each, "id", None) in outer for each in ast.walk(step.note.node))
+            return not is_guard(step.note.node)
         return step.kind not in _NOT_TAKEN
 
     return reachable([graph.entry], lambda step: filter(is_open, step.after))

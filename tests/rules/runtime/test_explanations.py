@@ -98,6 +98,11 @@ def test_a_path_names_the_exception_that_the_handler_is_for():
     assert related(check(source)[0])[0] == (2, "if this raises KeyError")
 
 
+def test_a_path_says_when_a_handler_has_to_be_missed():
+    source = "def f(g):\n try: g()\n except KeyError: x = 1\n x\n"
+    assert related(check(source)[0]) == [(3, "this handler does not run"), (3, "'x' is bound here")]
+
+
 def test_calls_at_once():
     source = "import app\nfor n in 'ab':\n app.retry(lambda: n)\n"
     assert summary(source) == [(3, "info", "late-binding")]

@@ -149,6 +149,8 @@ def _try_except(builder: Builder, node: ast.Try | ast.TryStar) -> None:
     builder.block = exits.Try(graph, outer, handlers)
     builder.build_all(node.body)
     builder.block = outer
+    for clause in node.handlers:
+        builder.add(g.PASS, None, Note(clause.type or clause, Turn.NOT_HANDLED, clause))
     if node.orelse and any("NameError" in each.names for each in handlers):
         builder.bind_unseen(node)
     _branch_body(builder, node.orelse)

@@ -115,7 +115,8 @@ class Builder(Subjects):
         """Whether a class body has no bearing on our names. Most have none, and they are long."""
         host = self.graph.host
         calls_ours = any(host.bound.get(name, 0) & s.DEF for name in cls.outer_now)
-        if self.block or self.binders or calls_ours or self.detail.marks_statements:
+        is_wanted = self.detail.is_whole or self.detail.marks_other_code
+        if self.block or self.binders or calls_ours or is_wanted:
             return False
         return not any(map(self.concerns, _walk_unit(cls)))
 

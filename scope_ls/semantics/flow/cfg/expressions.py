@@ -14,12 +14,12 @@ from scope_ls.semantics.flow.feasibility.subjects import Outcomes
 from scope_ls.semantics.flow.feasibility.values import literal
 from scope_ls.semantics.flow.feasibility.version_tests import fixed_outcome
 from scope_ls.semantics.scopes import scope as s
-from scope_ls.semantics.scopes.definitions import class_of_self
+from scope_ls.semantics.scopes.referents import qualified_name, spelling
 from scope_ls.semantics.summaries.summary import HARDLY_ANYTHING, Raised, Result
 from scope_ls.syntax.tree import dotted_name
 
 _ATTRIBUTE = Raised(("AttributeError",), is_rare=True)
-_FOREIGN_ATTRIBUTE = Raised(("AttributeError",))
+_MISSING_ATTRIBUTE = Raised(("AttributeError",))
 _COMPARISON = Raised(("TypeError",), is_rare=True)
 _LOOKUP = Raised(("LookupError", "TypeError"))
 _ARITHMETIC = Raised(("ArithmeticError", "TypeError", "ValueError"))
@@ -284,19 +284,17 @@ def assign(builder: Builder, targets: list[Any], value: ast.expr, role: int) -> 
         builder.join(*ends)
     else:
         builder.build(value)
-        if builder.block and _is_foreign_attribute(builder, value):
-            builder.may_raise(value, _FOREIGN_ATTRIBUTE)
+        if builder.block and _is_attribute_of_object(builder, value):
+            builder.may_raise(value, _MISSING_ATTRIBUTE)
         for target in targets:
             bind(builder, target, role, value)
 
 
-def _is_foreign_attribute(builder: Builder, value: ast.expr) -> bool:
-    """Of an object that may be of any class, unlike `self` or a module."""
-    root: Any = getattr(value, "value", None) if type(value) is ast.Attribute else None
-    if type(root) is not ast.Name:
-        return root is not None
-    owner = builder.scope.owner(root.id)
-    return not owner.bound.get(root.id, 0) & s.IMPORT and not class_of_self(owner, root.id)
+def _is_attribute_of_object(builder: Builder, value: ast.expr) -> bool:
+    """A module's attributes are there, and an object's may not be."""
+    if type(value) is not ast.Attribute:
+        return False
+    return not builder.queries.query(qualified_name, builder.scope, spelling(value))
 
 
 def _is_choice(value: ast.expr) -> bool:

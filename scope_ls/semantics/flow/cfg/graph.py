@@ -45,6 +45,7 @@ class Turn(Enum):
     FALSE = auto()
     RAISES = auto()
     MAY_RAISE = auto()
+    NOT_HANDLED = auto()
     SWALLOWS = auto()
     RETURNS = auto()
     EMPTY = auto()

@@ -14,7 +14,8 @@ from scope_ls.semantics.summaries.library import expand
 from scope_ls.syntax.tree import dotted_name
 
 _EXITS = re.compile(
-    r"_*(\w+_(and|or)_)?(fail|skip|fatal|panic|throw|unreachable)(_\w+|[A-Z]\w*)?"
+    r"_*(\w+_(and|or)_)?(fail|fatal|panic|throw|unreachable|assert_never)(_\w+|[A-Z]\w*)?"
+    r"|skip(Test|_test)?"
     r"|(\w*_)?(raise|reraise|die|abort|exit)(_\w+|[A-Z]\w*)?"
 )
 _RELEASE = re.compile(r"(?i)(\w*_)?(version|py(thon)?_?[23]k?\d*)(_\w*)?")

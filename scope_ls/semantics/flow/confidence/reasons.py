@@ -37,15 +37,23 @@ def _same_test(path: FailingPath) -> Step | None:
 
 
 def _first_iteration(path: FailingPath) -> Step | None:
-    """The read stands under a test of state that starts as a constant and that the loop changes."""
-    loops = [each for each in path.ancestors(path.cause) if isinstance(each, LOOPS)]
-    if not loops or path.exceptions or not any(contains(loops[-1], each) for each in path.bindings):
+    """A test of state that the loop changes holds the read back, or starts a group."""
+    loop = next((n for n in reversed(path.ancestors(path.cause)) if isinstance(n, LOOPS)), None)
+    if not loop or path.exceptions or not any(contains(loop, each) for each in path.bindings):
         return None
     preset = {step.data.key for step in path.steps if step.kind == g.ASSIGN and step.data.facts}
-    changed = {each.name for each in path.host.bindings() if contains(loops[-1], each.node)}
-    for step, note in path.guards.items():
-        names = {each.id for each in ast.walk(note.node) if type(each) is ast.Name}
-        if contains(loops[-1], note.node) and names & preset & changed:
+    changed = {each.name for each in path.host.bindings() if contains(loop, each.node)}
+    for step, note in (path.guards | path.skips).items():
+        names = changed.intersection(getattr(each, "id", "") for each in ast.walk(note.node))
+        match note.node:
+            case ast.Compare(ast.BinOp(op=ast.Mod()), [ast.Eq()], [ast.Constant(0)]):
+                is_sign = bool(names)
+            case ast.Compare(ops=[ast.NotEq() | ast.IsNot()], left=left, comparators=[right]):
+                is_of_two_values = ast.Constant not in (type(left), type(right))
+                is_sign = bool(names & preset) and (is_of_two_values or step in path.guards)
+            case _:
+                is_sign = bool(names & preset) and step in path.guards
+        if is_sign and contains(loop, note.node):
             return step
     return None
 
