@@ -5,7 +5,9 @@ reason to change one, and the held-out set is for scoring only: to study it is t
 """
 
 import csv
+import io
 import subprocess
+import tarfile
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -54,6 +56,15 @@ def export(faults: list[Fault], clones: Path, folder: Path) -> dict[Fault, Versi
     if problems:
         raise SystemExit("\n".join(problems.values()))
     return exported
+
+
+def export_project(fault: Fault, clones: Path, folder: Path) -> Path:
+    """All of the project's Python files before the fix. Returns the faulty one."""
+    git = ["git", "-C", clones / fault.repository, "archive", f"{fault.commit}^", "*.py"]
+    archive = subprocess.run(git, capture_output=True, check=True).stdout
+    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+        files.extractall(folder, [each for each in files if each.isfile()], filter="data")
+    return folder / fault.path
 
 
 def _show(clone: Path, blob: str) -> bytes | None:

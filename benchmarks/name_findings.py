@@ -37,12 +37,14 @@ class Finding(NamedTuple):
     line: int
     name: str
     is_info: bool = False
+    reason: str = ""
+    """Why scope-ls has lowered it to `info`."""
 
 
-def scope_ls(folder: Path) -> Iterator[Finding]:
+def scope_ls(folder: Path, *files: Path) -> Iterator[Finding]:
     command = [sys.executable, "-m", "scope_ls", "check", "--format=json", "--no-cache"]
     options = [f"--target-version={_VERSION}", f"--select={','.join(_OUR_RULES)}"]
-    for found in _run(folder, *command, *options):
+    for found in _run(folder, *command, *options, *files):
         if found["rule"] not in _OUR_RULES:
             continue
         path, line = folder / found["path"], found["line"]
@@ -50,7 +52,9 @@ def scope_ls(folder: Path) -> Iterator[Finding]:
             name = _quoted_name(found["message"])
         else:
             name = _line(path, line)[found["column"] - 1 : found["end_column"] - 1]
-        yield Finding(path, line, name, is_info=found["severity"] == "info")
+        is_info = found["severity"] == "info"
+        reason = re.search(r"\(([^()]+)\)$", found["message"])
+        yield Finding(path, line, name, is_info, reason[1] if reason else f"`{found['rule']}`")
 
 
 def _ty(program: Path, folder: Path) -> Iterator[Finding]:

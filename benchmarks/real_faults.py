@@ -4,11 +4,12 @@ import argparse
 import ast
 import tempfile
 import warnings
+from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks import name_findings
-from benchmarks.faults import SETS, Fault, Versions, export, read_faults
+from benchmarks.faults import SETS, Fault, Versions, export, export_project, read_faults
 from benchmarks.installing import DEFAULT_FOLDER, describe, install_peers
 from benchmarks.name_findings import PEERS, Finding
 from benchmarks.tables import US, grid
@@ -39,6 +40,8 @@ def main() -> None:
             chosen = {fault: versions for fault, versions in files.items() if fault.set == name}
             scores = {tool: _score(chosen, found) for tool, found in findings.items()}
             print(_table(name, len(chosen), scores))
+            print(_in_their_projects(chosen, scores[US], arguments.clones))
+            print(_reasons(name, chosen, findings[US]))
             if arguments.list_misses:
                 print(_misses(name, list(chosen), scores))
 
@@ -114,6 +117,36 @@ def _table(name: str, total: int, scores: dict[str, Score]) -> str:
         for tool, score in scores.items()
     ]
     return grid(f"{name}: {total} faults", header, rows)
+
+
+def _in_their_projects(files: dict[Fault, Versions], score: Score, clones: Path) -> str:
+    """A star import resolves only in its project, and scope-ls reads no other file but for that."""
+    starred = [fault for fault in files if b"import *" in files[fault].before.read_bytes()]
+    found = len(score.found.difference(starred))
+    for fault in starred:
+        with tempfile.TemporaryDirectory() as scratch:
+            folder = Path(scratch).resolve()
+            path = export_project(fault, clones, folder)
+            hits = _hits(fault, path, list(name_findings.scope_ls(folder, path)))
+            found += not all(hit.is_info for hit in hits)
+    return (
+        f"\nWith the {len(starred)} files that have a star import checked in their projects, "
+        f"{US} finds {found} ({found / len(files):.0%})."
+    )
+
+
+def _reasons(name: str, files: dict[Fault, Versions], findings: list[Finding]) -> str:
+    """What would change if a reason for lowering were switched off."""
+    faults: Counter[str] = Counter()
+    for fault, versions in files.items():
+        hits = _hits(fault, versions.before, findings)
+        if all(hit.is_info for hit in hits):
+            faults.update({hit.reason for hit in hits})
+    fixed = {versions.after for versions in files.values()}
+    others = Counter(each.reason for each in findings if each.is_info and each.path in fixed)
+    rows = [[key, str(faults[key]), str(others[key])] for key, _ in (others + faults).most_common()]
+    header = ["reason for `info`", "faults lowered", "findings lowered on fixed files"]
+    return grid(f"{name}: reasons", header, rows)
 
 
 def _misses(name: str, faults: list[Fault], scores: dict[str, Score]) -> str:

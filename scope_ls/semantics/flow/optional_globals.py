@@ -8,14 +8,14 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from scope_ls.semantics.flow import probes
+from scope_ls.semantics.flow.confidence.conventions import seems_to_guard
 from scope_ls.semantics.queries import Context, View
 from scope_ls.semantics.scopes.definitions import own_bindings
 from scope_ls.semantics.scopes.occurrences import Occurrence
 from scope_ls.semantics.scopes.readers import functions_reading
-from scope_ls.semantics.scopes.referents import resolve
+from scope_ls.semantics.scopes.referents import resolve, spelling
 from scope_ls.semantics.scopes.scope import Scope
 from scope_ls.semantics.scopes.unit import Unit
-from scope_ls.semantics.summaries.derived import runs_as_written
 from scope_ls.semantics.summaries.outer_names import names_in_reach, unguarded_read
 from scope_ls.semantics.triggers import UnboundRead
 from scope_ls.syntax.tree import ancestors, end_of, own_nodes, own_statements, start_of
@@ -114,9 +114,10 @@ def _is_guarded_from_outside(view: View, unit: Unit, signs: _Signs) -> bool:
     module, function = view.module, unit.scope
     around = [unit.header, *ancestors(module.tree, unit.header)[:-1]]
     classes = around[1:]
-    if any(type(each) is not ast.ClassDef or each.decorator_list for each in classes):
+    if not function.evaluated or any(type(each) is not ast.ClassDef for each in classes):
         return True
-    if not function.evaluated or not runs_as_written(view, function):
+    written = [each for node in around for each in vars(node)["decorator_list"]]
+    if any(seems_to_guard(spelling(each)) for each in written):
         return True
     holder = vars(around[-1])["name"]
     for user in {user for flag in signs.flags for user in view.functions_using(flag)} - {unit}:

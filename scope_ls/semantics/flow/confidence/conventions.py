@@ -21,6 +21,7 @@ _EXITS = re.compile(
 _RELEASE = re.compile(r"(?i)(\w*_)?(version|py(thon)?_?[23]k?\d*)(_\w*)?")
 _PLATFORM = re.compile(r"(?i)(\w*_)?(pypy|jython|platform|windows|win32|posix)(_\w*)?")
 _PLATFORM_SOURCES = ("sys.version", "sys.platform", "sys.implementation", "os.name", "platform.")
+_GUARDS = re.compile(r"(?i)require|skip|need|only|depend")
 _PREDICATE = re.compile(r"_*(is|has|can|supports|get|exists|use[sd]?|needs|config)\w*")
 _KEEPS = re.compile(
     r"(f?bind|connect|register|subscribe|observe|schedule|spawn|push|callback|delayed|singleShot"
@@ -64,6 +65,11 @@ def seems_to_exit(view: View, scope: Scope, spelt: str, gets_exception: bool, de
 def seems_stable(callee: str) -> bool:
     """Whether a function that we cannot see gives the same answer twice."""
     return bool(_PREDICATE.fullmatch(callee))
+
+
+def seems_to_guard(decorator: str) -> bool:
+    """As `@requires_numpy` does."""
+    return bool(_GUARDS.search(decorator))
 
 
 def seems_to_keep(callee: str, keyword: str | None) -> bool:
