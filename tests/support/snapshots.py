@@ -48,7 +48,7 @@ def _place(node, offset):
 
 def findings(analysis):
     found = [(*finding[:6], tuple(finding.propose_fixes())) for finding in analysis.findings()]
-    assert not analysis.failures
+    assert not analysis.failures, analysis.failures
     return found
 
 

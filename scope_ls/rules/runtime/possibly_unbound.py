@@ -8,7 +8,8 @@ without a guard, a global that the module binds only if an import or a test succ
 The severity is `info` only if the code shows that its author has ruled the path out:
 
 - a chain of branches lists constants of one expression, and no default or call in the file passes
-  another. For an argument of a public function it takes three such branches, and otherwise two;
+  another. Just two constants need a second sign: they are members of a class, they are listed
+  together elsewhere, or they are all that the callers of a private function pass;
 - the branch ends in a call that we cannot see and that is named like an exit, as `fail_json` is;
 - a call such as `is_open()` would have to give two answers;
 - only tests of a version skip the binding, or tests of the platform if the read has a guard too.

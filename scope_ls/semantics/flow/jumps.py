@@ -35,7 +35,9 @@ class Route:
 def route_of(view: View, scope: Scope, jump: ast.stmt) -> Route:
     with build_graph(scope.host, frozenset(), view, _DETAIL) as graph:
         step = next(
-            each for each in graph.steps if each.kind == g.STATEMENT and each.data[0] is jump
+            each
+            for each in reversed(graph.steps)
+            if each.kind == g.STATEMENT and each.data[0] is jump
         )
         route = Route(
             [loop for loop in step.data[1] if not scope.parent or contains(scope.node, loop)]

@@ -27,7 +27,7 @@ def suspect_names(context: Context) -> dict[Scope, set[str]]:
     lines = _unproven_lines(context) if unit.managers or unit.candidates else []
     if lines:
         suspects = {host: set(names) for host, names in suspects.items()}
-        for scope in unit.scopes:
+        for scope in (each for each in unit.scopes if each.evaluated):
             names = {
                 item.name
                 for item in scope.trace

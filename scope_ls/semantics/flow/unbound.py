@@ -162,7 +162,9 @@ class _Judge:
         try:
             verdict = self._by_path(steps)
         except TooComplex:
-            return UnboundRead(read, reason=Reason.TOO_COMPLEX)
+            bindings = self.bindings.get(read.name, ())
+            is_first = all(each.data.node.lineno > access.cause.lineno for each in bindings)
+            return UnboundRead(read, reason=None if is_first else Reason.TOO_COMPLEX)
         return None if carries_over and verdict and not verdict.unbinder else verdict
 
     def _by_path(self, steps: list[Step]) -> UnboundRead | None:

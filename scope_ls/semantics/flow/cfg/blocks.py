@@ -157,6 +157,8 @@ def _try_except(builder: Builder, node: ast.Try | ast.TryStar) -> None:
     ends = [builder.here]
     for index, (handler, clause) in enumerate(zip(handlers, node.handlers, strict=True)):
         handler.finish()
+        builder.here = handler.type_entry
+        builder.build_all([clause.type])
         builder.here = handler.entry
         with builder.within(s.IN_HANDLER if type(node) is ast.Try else s.IN_STAR_HANDLER, clause):
             _handler(builder, clause)

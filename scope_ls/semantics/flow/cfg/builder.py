@@ -129,8 +129,11 @@ class Builder(Subjects):
         if self._is_broken and isinstance(node, ast.stmt) and _has_broken_header(node):
             self.add(g.UNLIKELY)
         if self.detail.marks_statements and isinstance(node, ast.stmt):
-            self.add(g.STATEMENT, (node, [loop.node for loop in self.loops()]))
+            self.mark(node)
         BUILDS.get(type(node).__name__, Builder.operands)(self, node)
+
+    def mark(self, statement: ast.stmt) -> None:
+        self.add(g.STATEMENT, (statement, [loop.node for loop in self.loops()]))
 
     def build_all(self, nodes: Iterable[ast.AST | None]) -> None:
         for node in nodes:

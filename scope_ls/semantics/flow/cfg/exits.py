@@ -43,6 +43,8 @@ class Handler:
         self.entry = graph.step(g.HANDLER, names, note)
         self.side_entry = graph.step(g.UNLIKELY)
         self.side_entry.link(self.entry)
+        self.type_entry = graph.step()
+        """Its type is evaluated for any exception that gets this far, even one that it lets by."""
         self.is_expected = False
         self.wants_exact = False
         """Only a `raise` statement is expected to get here."""
@@ -112,8 +114,10 @@ class Try(Block):
     def _route(self, raised: Raised) -> Step | None:
         start = step = self.graph.step()
         for handler in self.handlers:
+            if not raised.is_rare:
+                step.link(handler.type_entry)
             if handler.expects(raised) and step is start:
-                handler.is_expected = True
+                handler.is_expected |= raised is not NAME_ERROR
                 step.link(handler.entry)
             elif not raised.is_exact or not all(map(_builtin, handler.names)):
                 step.link(handler.side_entry)

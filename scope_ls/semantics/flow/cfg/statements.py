@@ -121,6 +121,8 @@ def _broken(builder: Builder, node: Any) -> None:
 @builds("Return")
 def _return(builder: Builder, node: ast.Return) -> None:
     builder.operands(node)
+    if builder.detail.marks_statements:
+        builder.mark(node)  # again, for the jump starts only now
     builder.go(exits.jump(builder.block, None, builder.graph.exit))
 
 

@@ -26,7 +26,7 @@ _PREDICATE = re.compile(r"_*(is|has|can|supports|get|exists|use[sd]?|needs|confi
 _KEEPS = re.compile(
     r"(f?bind|connect|register|subscribe|observe|schedule|spawn|push|callback|delayed|singleShot"
     r"|on|listens_for)(_\w+)?"
-    r"|add_(job|listener|handler|callback|\w*route|url_rule)"
+    r"|(add|set|register|attach|connect|bind)(_\w+|[A-Z]\w*)|enqueue|defer|listen|watch"
 )
 ROUTE_DECORATORS = ("route", "command", "get", "post", "put", "delete")
 _KEEPING_KEYWORD = re.compile(r"command|onclick|on_\w+")

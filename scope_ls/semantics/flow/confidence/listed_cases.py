@@ -7,17 +7,17 @@ from typing import Any
 from scope_ls.semantics.flow.cfg import graph as g
 from scope_ls.semantics.flow.cfg.graph import Step
 from scope_ls.semantics.flow.confidence.failing_path import FailingPath
+from scope_ls.semantics.flow.feasibility.claims import Named
 from scope_ls.semantics.flow.feasibility.values import UNKNOWN, literal
 from scope_ls.semantics.queries import View
 from scope_ls.semantics.scopes import scope as s
-from scope_ls.semantics.scopes.definitions import sole_value
 from scope_ls.semantics.scopes.referents import functions_run, resolve, spelling
 from scope_ls.semantics.scopes.scope import Scope
-from scope_ls.syntax.tree import last_name, own_nodes
+from scope_ls.semantics.scopes.unit import Unit
+from scope_ls.syntax.tree import dotted_name, last_name, own_nodes
 
-_FEWEST_CASES = 2
-_FEWEST_CASES_OF_INPUT = 3
-"""Whoever tests a caller's value against two constants has likely overlooked a third."""
+_ENUMERATION = 3
+"""Fewer constants need a second sign. Whoever tests for two has often overlooked a third."""
 
 
 def falls_through_listed_cases(path: FailingPath) -> Step | None:
@@ -35,12 +35,18 @@ def falls_through_listed_cases(path: FailingPath) -> Step | None:
     if len(subjects) != 1 or len(others) > len(misses) or None in listed:
         return None
     host, [subject] = path.host, subjects
-    is_input = path.queries.query(_is_input, host, getattr(chain, "subject", None) or chain.test)
-    if len(misses) < (_FEWEST_CASES_OF_INPUT if is_input else _FEWEST_CASES):
-        return None
     is_parameter = host.bound.get(subject) == s.PARAMETER
-    passed = path.queries.query(constants_passed, host, subject) if is_parameter else ()
-    return misses[-1] if listed.issuperset(passed) else None
+    passed = path.queries.query(values_passed, host, subject) if is_parameter else frozenset()
+    if len(misses) < 2 or not listed >= passed - {UNKNOWN}:
+        return None
+    is_private = host.name.startswith("_") or host is not host.unit.scope
+    is_complete = (
+        len(listed) >= _ENUMERATION
+        or (is_private and passed and UNKNOWN not in passed)
+        or all(type(each) is Named and "." in each.name for each in listed)
+        or path.queries.query(_is_listed_nearby, host.unit, frozenset(listed))
+    )
+    return misses[-1] if is_complete else None
 
 
 def _start_of_chain(path: FailingPath, statement: Any) -> Any:
@@ -57,15 +63,31 @@ def _is_miss(step: Step, chain: Any) -> bool:
     return bool(is_miss and step.note and _is_in_chain(step.note.within, chain))
 
 
-def _is_input(view: View, function: Scope, test: ast.expr) -> bool:
-    """Whether the test is of an argument of a public function, or of a local made from one."""
-    is_private = function.name.startswith("_") and not function.name.endswith("__")
-    if is_private or function is not function.unit.scope:
-        return False
-    names = {each.id for each in ast.walk(test) if type(each) is ast.Name} & function.bound.keys()
-    values = filter(None, (sole_value(view, function, name) for name in names))
-    names |= {each.id for value in values for each in ast.walk(value) if type(each) is ast.Name}
-    return any(function.bound.get(name, 0) & s.PARAMETER for name in names - {"self", "cls"})
+def _is_listed_nearby(view: View, function: Unit, constants: frozenset[object]) -> bool:
+    """Whether the function's class, or the module's top level, has a collection of just these."""
+    cls = function.scope.parent
+    methods = [each.unit for each in cls.children] if cls and cls.type == s.CLASS else []
+    units = {view.module.skeleton, function, *methods}
+    return any(constants in view.memo(unit.scope, _collections) for unit in units)
+
+
+def _collections(root: Scope) -> set[frozenset[object]]:
+    displays = [each for each in _nodes(root) if isinstance(each, ast.Tuple | ast.List | ast.Set)]
+    return {frozenset(map(_constant, display.elts)) for display in displays}
+
+
+def _constant(node: ast.expr) -> object:
+    return Named(name) if (name := dotted_name(node)) else literal(node)
+
+
+def _nodes(root: Scope) -> Iterator[ast.AST]:
+    """Those of a unit."""
+    bodies = [each.node.body for each in root.unit.scopes if each.type in (s.MODULE, s.CLASS)]
+    return (
+        ast.walk(root.node)
+        if root.parent
+        else own_nodes([each for body in bodies for each in body])
+    )
 
 
 def _is_in_chain(statement: ast.AST, first: Any) -> bool:
@@ -74,19 +96,20 @@ def _is_in_chain(statement: ast.AST, first: Any) -> bool:
     return first is statement
 
 
-def constants_passed(view: View, function: Scope, parameter: str) -> frozenset[object]:
-    """The literals that the calls in this file give a parameter, its default included."""
+def values_passed(view: View, function: Scope, parameter: str) -> frozenset[object]:
+    """What the calls in this file give a parameter, and its default: literals, or UNKNOWN."""
     arguments = function.node.args
     positional = [each.arg for each in arguments.posonlyargs + arguments.args]
     defaults = dict(zip(reversed(positional), reversed(arguments.defaults), strict=False))
     defaults |= zip([each.arg for each in arguments.kwonlyargs], arguments.kw_defaults, strict=True)
-    values = {literal(defaults.get(parameter))}
+    default = defaults.get(parameter)
+    values = {literal(default)} if default else set()
     for call in _calls_of(view, function):
         is_bound = type(call.func) is ast.Attribute and positional[:1] in (["self"], ["cls"])
         passed = dict(zip(positional[is_bound:], call.args, strict=False))
         passed |= {each.arg or "": each.value for each in call.keywords}
-        values.add(literal(passed.get(parameter)))
-    return frozenset(values - {UNKNOWN})
+        values.add(literal(passed.get(parameter, default)))
+    return frozenset(values)
 
 
 def _calls_of(view: View, function: Scope) -> Iterator[ast.Call]:
@@ -103,7 +126,7 @@ def _calls_of(view: View, function: Scope) -> Iterator[ast.Call]:
 
 def _calls_by_name(root: Scope) -> dict[str | None, list[ast.Call]]:
     found: dict[str | None, list[ast.Call]] = {}
-    for node in ast.walk(root.node) if root.parent else own_nodes(root.node.body):
+    for node in _nodes(root):
         if type(node) is ast.Call:
             found.setdefault(last_name(node.func), []).append(node)
     return found

@@ -43,8 +43,19 @@ def _first_iteration(path: FailingPath) -> Step | None:
         return None
     preset = {step.data.key for step in path.steps if step.kind == g.ASSIGN and step.data.facts}
     changed = {each.name for each in path.host.bindings() if contains(loop, each.node)}
-    for step, note in (path.guards | path.skips).items():
-        names = changed.intersection(getattr(each, "id", "") for each in ast.walk(note.node))
+    tests = {
+        step: changed.intersection(getattr(each, "id", "") for each in ast.walk(note.node))
+        for step, note in (path.guards | path.skips).items()
+        if contains(loop, note.node)
+    }
+    if not all(
+        tests[step]
+        for step in path.skips
+        if step in tests and step.note and step.note.outcome is not None
+    ):
+        return None  # every iteration would skip the binding
+    for step, names in tests.items():
+        note = path.noted[step]
         match note.node:
             case ast.Compare(ast.BinOp(op=ast.Mod()), [ast.Eq()], [ast.Constant(0)]):
                 is_sign = bool(names)
@@ -53,7 +64,7 @@ def _first_iteration(path: FailingPath) -> Step | None:
                 is_sign = bool(names & preset) and (is_of_two_values or step in path.guards)
             case _:
                 is_sign = bool(names & preset) and step in path.guards
-        if is_sign and contains(loop, note.node):
+        if is_sign:
             return step
     return None
 

@@ -41,7 +41,7 @@ def _leaving(step: Step) -> tuple[int, int]:
     if kind == g.UNBIND:
         return bound & ~variables, unbound | alive
     if kind == g.FAIL:
-        return bound & ~variables, unbound
+        return (bound & ~variables, unbound) if unbound & variables else (0, 0)
     # With two variables, a read that succeeds does not say which of them answered.
     is_single = not variables & (variables - 1)
     return bound, unbound & ~variables if is_single or not bound & variables else unbound

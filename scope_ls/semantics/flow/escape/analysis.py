@@ -274,6 +274,11 @@ class EscapeAnalysis:
             return self.of_value(place, form if use is Use.WRAPS or form == HOLDER else LAZY)
         if form != LAZY and callee.summary.result is Result.COLLECTION:
             return self.of_value(place, HOLDER)
+        is_class = use is Use.UNKNOWN and (last_name(function) or "")[:1].isupper()
+        if is_class and form != LAZY and keyword != "key":
+            # The new object may keep it, and matters if it is kept itself.
+            held = self.of_value(place, HOLDER)
+            return held if held.state is State.ESCAPES else Escape(State.UNKNOWN, place)
         is_used = keyword == "key" or use is not Use.UNKNOWN
         return Escape(State.USED_AT_ONCE if is_used else State.UNKNOWN, place)
 
