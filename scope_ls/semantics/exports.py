@@ -30,12 +30,6 @@ _LISTING_DECORATORS = ("export", "public", "api")
 Tests = tuple[ast.expr, ...]
 
 
-class ExportList(NamedTuple):
-    """The trigger for a module that binds `__all__`."""
-
-    scope: Scope
-
-
 class Entry(NamedTuple):
     """A name that a statement about `__all__` spells."""
 

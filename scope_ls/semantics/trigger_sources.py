@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from scope_ls.semantics import triggers as t
-from scope_ls.semantics.exports import ALL, ExportList
 from scope_ls.semantics.flow.escape.captures import captures_in_loops
 from scope_ls.semantics.flow.suspects import suspect_names
 from scope_ls.semantics.flow.unread import shadowing_locals, unread_locals
@@ -109,10 +108,10 @@ def _shadowing(context: Context) -> Iterable[object]:
     return [each for scope in _functions(context) for each in shadowing_locals(context, scope)]
 
 
-@_source(_is_skeleton, ExportList)
+@_source(_is_skeleton, t.ExportList)
 def _exports(context: Context) -> Iterable[object]:
     scope = context.unit.scope
-    return [ExportList(scope)] if not scope.parent and ALL in scope.bound else []
+    return [t.ExportList(scope)] if not scope.parent and "__all__" in scope.bound else []
 
 
 @_source(None, t.UnreadLocal)

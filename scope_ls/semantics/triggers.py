@@ -3,7 +3,6 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
-from scope_ls.semantics.flow.cfg.graph import Turn
 from scope_ls.semantics.scopes.occurrences import Occurrence, Place
 from scope_ls.semantics.scopes.scope import Scope
 
@@ -23,6 +22,23 @@ class Reason(Enum):
     UNREACHABLE = auto()
     LATER_CELL = auto()
     TOO_COMPLEX = auto()
+
+
+class Turn(Enum):
+    """What happens at a step that a user may be shown."""
+
+    TRUE = auto()
+    FALSE = auto()
+    RAISES = auto()
+    MAY_RAISE = auto()
+    NOT_HANDLED = auto()
+    SWALLOWS = auto()
+    RETURNS = auto()
+    EMPTY = auto()
+    LOOP_ENDS = auto()
+    CASE_MATCHES = auto()
+    CASE_MISSES = auto()
+    NO_CASE_MATCHES = auto()
 
 
 class Waypoint(NamedTuple):
@@ -70,6 +86,12 @@ class LateBinding(NamedTuple):
     rebinding: Occurrence
     handed_on: Place
     reason: Reason | None
+
+
+class ExportList(NamedTuple):
+    """The trigger for a module that binds `__all__`."""
+
+    scope: Scope
 
 
 class UnreadLocal(NamedTuple):

@@ -8,12 +8,11 @@ from scope_ls.rules.findings import Finding, Fix, Related
 from scope_ls.rules.fixes.declarations import reach_enclosing
 from scope_ls.rules.fixes.unbound import unbound_local_fixes
 from scope_ls.rules.runtime._reasons import lowered
-from scope_ls.semantics.flow.cfg.graph import Turn
 from scope_ls.semantics.queries import Context, View
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.occurrences import Occurrence, bindings_of
 from scope_ls.semantics.scopes.scope import Scope
-from scope_ls.semantics.triggers import UnboundRead, Waypoint
+from scope_ls.semantics.triggers import Turn, UnboundRead, Waypoint
 from scope_ls.semantics.versions import INLINED_COMPREHENSIONS
 
 _MOST_BINDINGS = 2

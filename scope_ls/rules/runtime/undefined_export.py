@@ -31,7 +31,6 @@ from scope_ls.rules.fixes.spelling import respell
 from scope_ls.semantics.exports import (
     ALL,
     PRESENT,
-    ExportList,
     may_remove_entries,
     top_level_entries,
 )
@@ -40,6 +39,7 @@ from scope_ls.semantics.namespaces import module_writes
 from scope_ls.semantics.queries import Context, View
 from scope_ls.semantics.scopes.builtins import MODULE_NAMES
 from scope_ls.semantics.scopes.scope import Scope
+from scope_ls.semantics.triggers import ExportList
 from scope_ls.syntax.tree import ancestors
 
 RULE = Rule(__name__, __doc__, WARNING, None)

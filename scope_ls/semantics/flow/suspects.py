@@ -9,9 +9,6 @@ from scope_ls.semantics.scopes.occurrences import EVERY_LINE
 from scope_ls.semantics.scopes.readers import functions_reading
 from scope_ls.semantics.scopes.referents import functions_run, resolve, spelling
 from scope_ls.semantics.scopes.scope import Scope
-from scope_ls.semantics.summaries.callees import swallowed_by
-from scope_ls.semantics.summaries.outer_names import names_in_reach, reads_by_call
-from scope_ls.semantics.summaries.summary import Swallows
 from scope_ls.syntax.nodes import BreakLevels
 from scope_ls.syntax.tree import own_statements
 
@@ -54,8 +51,7 @@ def _unproven_lines(context: Context) -> list[range]:
         return [EVERY_LINE]
     found = []
     for call, statement in unit.managers:
-        swallows = context.query(swallowed_by, unit.scope, spelling(call.func))
-        if swallows not in (Swallows.UNKNOWN, Swallows.NOTHING):
+        if context.query(_may_swallow, unit.scope, spelling(call.func)):
             # It also takes a branch that leaves from in here to have ended.
             if any(isinstance(each, _JUMPS) for each in own_statements(statement.body)):
                 return [EVERY_LINE]
@@ -63,6 +59,13 @@ def _unproven_lines(context: Context) -> list[range]:
             first = statement.body[0].lineno if is_last else call.lineno
             found.append(range(first, (statement.end_lineno or 0) + 1))
     return found
+
+
+def _may_swallow(view: View, scope: Scope, spelt: str) -> bool:
+    from scope_ls.semantics.summaries.callees import swallowed_by
+    from scope_ls.semantics.summaries.summary import Swallows
+
+    return swallowed_by(view, scope, spelt) not in (Swallows.UNKNOWN, Swallows.NOTHING)
 
 
 def _read_by_functions(context: Context, module: Scope) -> set[str]:
@@ -91,7 +94,10 @@ def _is_read(view: View, name: str) -> bool:
 def _read_too_early(view: View, module: Scope, callee: ast.expr) -> set[str]:
     """The variables that this call reads, and that are not surely bound above it."""
     spelt, sure, bound = spelling(callee), module.unit.sure, module.bound
-    functions = functions_run(view, resolve(view, module, spelt))
+    if not (functions := functions_run(view, resolve(view, module, spelt))):
+        return set()
+    from scope_ls.semantics.summaries.outer_names import names_in_reach, reads_by_call
+
     names = {name for each in functions for name in view.cached(names_in_reach, each)}
     late = frozenset(
         name

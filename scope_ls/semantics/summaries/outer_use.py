@@ -15,6 +15,7 @@ from scope_ls.semantics.scopes.occurrences import occurrences_within
 from scope_ls.semantics.scopes.referents import spelling
 from scope_ls.semantics.scopes.scope import Scope
 from scope_ls.semantics.summaries.summary import OuterRead, OuterUse
+from scope_ls.semantics.triggers import Turn
 
 _NOT_TAKEN = g.IMPROBABLE | {g.EXCEPTION, g.FAIL}
 
@@ -50,7 +51,7 @@ def _whatever_the_caller(graph: Graph) -> set[Step]:
     def is_up_to_caller(step: Step) -> bool:
         if not (note := step.note):
             return False
-        if note.turn is g.Turn.EMPTY:
+        if note.turn is Turn.EMPTY:
             return not state.isdisjoint(_operands(note.node))
         return has_parameters or not state.isdisjoint(_operands(note.node))
 

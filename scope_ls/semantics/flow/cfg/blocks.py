@@ -9,7 +9,7 @@ from scope_ls.semantics.flow.cfg.builder import Builder, builds
 from scope_ls.semantics.flow.cfg.calls import note_named_exit
 from scope_ls.semantics.flow.cfg.exits import Handler
 from scope_ls.semantics.flow.cfg.expressions import bind, branch, consume
-from scope_ls.semantics.flow.cfg.graph import Note, Step, Turn
+from scope_ls.semantics.flow.cfg.graph import Note, Step
 from scope_ls.semantics.flow.cfg.iteration import build_loop
 from scope_ls.semantics.flow.cfg.patterns import match_pattern
 from scope_ls.semantics.flow.feasibility.claims import TRUE
@@ -17,6 +17,7 @@ from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.referents import spelling
 from scope_ls.semantics.summaries.callees import DEEPEST_CALL, swallowed_by
 from scope_ls.semantics.summaries.summary import ANYTHING, HARDLY_ANYTHING, Swallows
+from scope_ls.semantics.triggers import Turn
 from scope_ls.syntax.tree import own_statements
 
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from scope_ls.semantics.flow.cfg import exits
 from scope_ls.semantics.flow.cfg import graph as g
 from scope_ls.semantics.flow.cfg.exits import Block
-from scope_ls.semantics.flow.cfg.graph import Access, Assignment, Fact, Graph, Note, Step, Turn
+from scope_ls.semantics.flow.cfg.graph import Access, Assignment, Fact, Graph, Note, Step
 from scope_ls.semantics.flow.feasibility.subjects import Subjects
 from scope_ls.semantics.queries import Queries
 from scope_ls.semantics.scopes import scope as s
@@ -24,6 +24,7 @@ from scope_ls.semantics.scopes.unit import Unit
 from scope_ls.semantics.summaries.callees import DEEPEST_CALL
 from scope_ls.semantics.summaries.outer_names import binders_of
 from scope_ls.semantics.summaries.summary import ANYTHING, HARDLY_ANYTHING, Raised
+from scope_ls.semantics.triggers import Turn
 from scope_ls.syntax.nodes import Broken, FunctionNode
 
 BUILDS: dict[str, Callable[[Builder, Any], None]] = {}

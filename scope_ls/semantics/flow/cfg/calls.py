@@ -6,7 +6,7 @@ from typing import Any
 from scope_ls.semantics.flow.cfg import graph as g
 from scope_ls.semantics.flow.cfg.builder import Builder, builds
 from scope_ls.semantics.flow.cfg.expressions import change_in_place, consume
-from scope_ls.semantics.flow.cfg.graph import Access, Call, Note, Turn
+from scope_ls.semantics.flow.cfg.graph import Access, Call, Note
 from scope_ls.semantics.flow.cfg.proofs import assume_proven
 from scope_ls.semantics.flow.confidence.conventions import seems_to_exit
 from scope_ls.semantics.flow.escape.analysis import EscapeAnalysis, State, handle_of
@@ -18,6 +18,7 @@ from scope_ls.semantics.summaries.callees import Callee
 from scope_ls.semantics.summaries.library import DEFAULT_AT
 from scope_ls.semantics.summaries.outer_names import reads_by_call, reads_by_closure
 from scope_ls.semantics.summaries.summary import HARDLY_ANYTHING, Change, Use
+from scope_ls.semantics.triggers import Turn
 from scope_ls.syntax.tree import arguments_of, statement_call
 
 
@@ -119,11 +120,14 @@ def create_closure(builder: Builder, node: Any, scope_type: str) -> s.Scope | No
             builder.bind_through(name, node)
     if not builder.detail.follows_calls or not builder.is_of_interest(scope):
         return scope
+    state, place = EscapeAnalysis(builder.queries).of_closure(scope)
+    is_argument = place and type(place.node) is ast.Call and scope.node in arguments_of(place.node)
+    if not place or (state is State.USED_AT_ONCE and not is_argument):
+        return scope
     reads = builder.queries.query(reads_by_closure, handle_of(scope, builder.scope), builder.names)
     if not reads:
         return scope
-    state, place = EscapeAnalysis(builder.queries).of_closure(scope)
-    if place and state is not State.USED_AT_ONCE:
+    if state is not State.USED_AT_ONCE:
         created = builder.define(f"<closure {len(builder.graph.steps)}>")
         builder.assign(created, (created, equals(True)))
         builder.never_yet.append(created)
@@ -132,6 +136,6 @@ def create_closure(builder: Builder, node: Any, scope_type: str) -> s.Scope | No
             builder.here = builder.graph.exit
             builder.assume([(created, equals(True))])
             _read_for(builder, reads, Call(place, state is not State.UNKNOWN, needs_unbinding))
-    elif place and type(place.node) is ast.Call and scope.node in arguments_of(place.node):
+    else:
         _read_for(builder, reads, Call(place))
     return scope

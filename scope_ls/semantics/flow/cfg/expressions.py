@@ -7,7 +7,7 @@ from typing import Any
 from scope_ls.semantics.flow.cfg import exits
 from scope_ls.semantics.flow.cfg import graph as g
 from scope_ls.semantics.flow.cfg.builder import Builder, builds
-from scope_ls.semantics.flow.cfg.graph import Fact, Note, Step, Turn
+from scope_ls.semantics.flow.cfg.graph import Fact, Note, Step
 from scope_ls.semantics.flow.cfg.iteration import build_loop
 from scope_ls.semantics.flow.feasibility.claims import equals
 from scope_ls.semantics.flow.feasibility.subjects import Outcomes
@@ -16,6 +16,7 @@ from scope_ls.semantics.flow.feasibility.version_tests import fixed_outcome
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.referents import qualified_name, spelling
 from scope_ls.semantics.summaries.summary import HARDLY_ANYTHING, Raised, Result
+from scope_ls.semantics.triggers import Turn
 from scope_ls.syntax.tree import dotted_name
 
 _ATTRIBUTE = Raised(("AttributeError",), is_rare=True)

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterable
-from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from scope_ls.semantics.flow.feasibility.claims import Claim, Samples
 from scope_ls.semantics.scopes.occurrences import Occurrence, Place
 from scope_ls.semantics.scopes.scope import Scope
 from scope_ls.semantics.summaries.summary import Term
+from scope_ls.semantics.triggers import Turn
 
 # Kinds of step, with what each has as `data`.
 PASS = 0
@@ -36,23 +36,6 @@ STATEMENT = 18  # the statement that starts here, and the loops around it, inner
 LEAVE = 19  # the Frame of a block that control leaves
 
 IMPROBABLE = frozenset({UNLIKELY, AFTER_EXIT})
-
-
-class Turn(Enum):
-    """What happens at a step that a user may be shown."""
-
-    TRUE = auto()
-    FALSE = auto()
-    RAISES = auto()
-    MAY_RAISE = auto()
-    NOT_HANDLED = auto()
-    SWALLOWS = auto()
-    RETURNS = auto()
-    EMPTY = auto()
-    LOOP_ENDS = auto()
-    CASE_MATCHES = auto()
-    CASE_MISSES = auto()
-    NO_CASE_MATCHES = auto()
 
 
 Fact = tuple[str, Claim]

@@ -7,11 +7,12 @@ from typing import Any
 from scope_ls.semantics.flow.cfg import exits
 from scope_ls.semantics.flow.cfg import graph as g
 from scope_ls.semantics.flow.cfg.builder import Builder
-from scope_ls.semantics.flow.cfg.graph import Fact, Note, Step, Turn
+from scope_ls.semantics.flow.cfg.graph import Fact, Note, Step
 from scope_ls.semantics.flow.feasibility.claims import TRUE, equals
 from scope_ls.semantics.flow.feasibility.values import literal, split_offset
 from scope_ls.semantics.scopes.scope import Scope
 from scope_ls.semantics.summaries.summary import ANYTHING, HARDLY_ANYTHING, Raised, Result
+from scope_ls.semantics.triggers import Turn
 
 _NOT_ITERABLE = Raised(("TypeError",), is_rare=True)
 

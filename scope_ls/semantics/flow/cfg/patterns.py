@@ -4,11 +4,12 @@ import ast
 from typing import Any
 
 from scope_ls.semantics.flow.cfg.builder import Builder
-from scope_ls.semantics.flow.cfg.graph import Note, Step, Turn
+from scope_ls.semantics.flow.cfg.graph import Note, Step
 from scope_ls.semantics.flow.feasibility.claims import equals, opposite
 from scope_ls.semantics.flow.feasibility.subjects import Outcomes
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.summaries.summary import HARDLY_ANYTHING
+from scope_ls.semantics.triggers import Turn
 from scope_ls.syntax.tree import dotted_name
 
 

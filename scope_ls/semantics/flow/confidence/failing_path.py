@@ -9,7 +9,7 @@ from scope_ls.semantics.flow.cfg.graph import Access, Note, Step
 from scope_ls.semantics.queries import Queries
 from scope_ls.semantics.scopes.occurrences import Occurrence, Place
 from scope_ls.semantics.scopes.scope import Scope
-from scope_ls.semantics.triggers import Waypoint
+from scope_ls.semantics.triggers import Turn, Waypoint
 from scope_ls.syntax.tree import ancestors, contains
 
 _CATCHERS = (ast.Try, ast.TryStar, ast.With, ast.AsyncWith)
@@ -73,7 +73,7 @@ class FailingPath:
     def waypoints(self) -> tuple[Waypoint, ...]:
         found: dict[Waypoint, None] = {}
         for index, step in enumerate(self.steps):
-            is_shown = step.note and step.note.turn is not g.Turn.CASE_MISSES
+            is_shown = step.note and step.note.turn is not Turn.CASE_MISSES
             if is_shown and step.note and self._is_relevant(step, step.note):
                 onward = self.steps[index:] if step.kind == g.EXCEPTION else ()
                 caught = next((each.data for each in onward if each.kind == g.HANDLER), ())
