@@ -7,8 +7,9 @@ from functools import cached_property
 from scope_ls.rules import checks_by_trigger
 from scope_ls.rules.base import Check
 from scope_ls.rules.findings import SEVERITIES, Finding
+from scope_ls.semantics.dependencies import Change
 from scope_ls.semantics.options import Options
-from scope_ls.semantics.queries import Context, Dependencies
+from scope_ls.semantics.queries import Context
 from scope_ls.semantics.scopes.module import Module
 from scope_ls.semantics.scopes.unit import Unit
 from scope_ls.semantics.trigger_sources import GATED_SOURCES, SOURCES, Trigger
@@ -127,26 +128,26 @@ class Analysis:
 
     def function_changed(self, unit: Unit) -> None:
         """Call when a function's body has changed."""
-        names = self.module.collect_function(unit)
+        change = self.module.collect_function(unit)
         self._stale.add(unit)
-        if names is None:
-            self._revalidate_all()
+        if change.rebound is not None:
+            self._revalidate_all(change)
             return
-        changed: Dependencies = {unit, *names}
-        contexts = self._contexts
+        changed, contexts = change.dependencies, self._contexts
         dependents = [
             each for each in self._dependent if not changed.isdisjoint(contexts[each].dependencies)
         ]
-        self._revalidate(dependents, changed)
+        self._revalidate(dependents, change)
 
     def skeleton_changed(self) -> None:
         """Call when the module's tree has changed. A function keeps its unit by its `header`."""
         module = self.module
-        self._stale.update(module.collect_skeleton(), [module.skeleton])
+        walked, change = module.collect_skeleton()
+        self._stale.update(walked, [module.skeleton])
         for unit in self._plain.union(self._contexts, self._stale).difference(module.units):
             self._forget(unit)
             self._stale.discard(unit)
-        self._revalidate_all()
+        self._revalidate_all(change)
         self.lines_moved()
 
     def _forget(self, unit: Unit) -> None:
@@ -159,15 +160,21 @@ class Analysis:
         """Call when the skeleton's nodes or the units' offsets have been shifted."""
         self._moved.update(self._findings)
 
-    def _revalidate_all(self) -> None:
-        self._stale.update([unit for unit in self._plain if not self._is_plain(unit)])
-        self._revalidate(self._contexts, None)
+    def _revalidate_all(self, change: Change) -> None:
+        rebound = change.rebound or set()
+        self._stale.update(
+            unit
+            for unit in self._plain
+            if not (rebound.isdisjoint(unit.scope.outer) and rebound.isdisjoint(unit.scope.bound))
+            and not self._is_plain(unit)
+        )
+        self._revalidate(self._contexts, change)
 
-    def _revalidate(self, units: Iterable[Unit], changed: Dependencies | None) -> None:
+    def _revalidate(self, units: Iterable[Unit], change: Change) -> None:
         for unit in units:
             if unit not in self._stale:
                 context = self._contexts[unit]
-                if not context.is_current(changed):
+                if not context.is_current(change):
                     self._stale.add(unit)
                 elif context.dependencies:
                     self._dependent.add(unit)

@@ -7,15 +7,13 @@ again only if one of its answers changed.
 from collections.abc import Callable, Collection
 from typing import Any, Protocol, TypeVar, TypeVarTuple
 
+from scope_ls.semantics.dependencies import Change, Dependencies, Record
 from scope_ls.semantics.scopes.module import Module
 from scope_ls.semantics.scopes.scope import Scope
 from scope_ls.semantics.scopes.unit import Unit
 
 Answer = TypeVar("Answer")
 Arguments = TypeVarTuple("Arguments")
-
-Dependencies = set[Unit | str]
-"""Functions that were looked into, and names whose users were listed."""
 
 
 class Queries(Protocol):
@@ -27,14 +25,17 @@ class View:
     """The file as a query sees it.
 
     The skeleton and `Module.global_roles` may be read freely: when they change, every query runs
-    again. What is inside a function must be reached through these methods.
+    again, but for those that are `by_name`. What is inside a function must be reached through these
+    methods.
     """
 
-    __slots__ = ("dependencies", "module")
+    __slots__ = ("dependencies", "module", "names")
 
     def __init__(self, module: Module) -> None:
         self.module = module
         self.dependencies: Dependencies = set()
+        self.names: set[str] = set()
+        """Those whose bindings in the skeleton were looked up."""
 
     def query(self, query: Callable[["View", *Arguments], Answer], *given: *Arguments) -> Answer:
         return query(self, *given)
@@ -57,10 +58,11 @@ class View:
         """For a costly query that many units make. It is kept until a dependency changes."""
         cache, key = self.module.cache, (query, given)
         if key not in cache:
-            view = View(self.module)
-            cache[key] = query(view, *given), view.dependencies
-        answer: Answer = cache[key][0]
-        self.dependencies |= cache[key][1]
+            cache[key] = _run(self.module, query, given)
+        record = cache[key]
+        self.dependencies |= record.dependencies
+        self.names |= record.names
+        answer: Answer = record.answer
         return answer
 
     def memo(self, scope: Scope, work: Callable[[Scope], Answer]) -> Answer:
@@ -83,28 +85,28 @@ class Context:
         self.target = module.options.target
         self.dependencies: Dependencies = set()
         self._module = module
-        self._answers: dict[Any, tuple[Any, Dependencies]] = {}
+        self._answers: dict[Any, Record] = {}
 
     def query(self, query: Callable[[View, *Arguments], Answer], *given: *Arguments) -> Answer:
-        answer: Answer = (self._answers.get((query, given)) or self._put(query, given))[0]
+        answer: Answer = (self._answers.get((query, given)) or self._put(query, given)).answer
         return answer
 
     def peek(self, query: Callable[[View, *Arguments], Answer], *given: *Arguments) -> Answer:
         """Query without a record. Only for a fix, which is worked out anew each time."""
         return query(View(self._module), *given)
 
-    def _put(self, query: Callable[..., Any], given: Any) -> tuple[Any, Dependencies]:
-        view = View(self._module)
-        record = self._answers[query, given] = query(view, *given), view.dependencies
-        self.dependencies |= view.dependencies
+    def _put(self, query: Callable[..., Any], given: Any) -> Record:
+        record = self._answers[query, given] = _run(self._module, query, given)
+        self.dependencies |= record.dependencies
         return record
 
-    def is_current(self, changed: Dependencies | None) -> bool:
-        """Whether the queries that touch what changed get their old answers. None means all."""
+    def is_current(self, change: Change) -> bool:
+        """Whether the queries that the change touches get their old answers."""
         return all(
-            not any(map(self._is_outdated, key[1])) and self._put(*key)[0] == answer
-            for key, (answer, dependencies) in self._answers.items()
-            if changed is None or not changed.isdisjoint(dependencies)
+            not any(map(self._is_outdated, given))
+            and self._put(query, given).answer == record.answer
+            for (query, given), record in self._answers.items()
+            if change.touches(query, record)
         )
 
     def _is_outdated(self, given: object) -> bool:
@@ -112,3 +114,8 @@ class Context:
         return (
             type(given) is Scope and given.unit is not self.unit and given not in given.unit.scopes
         )
+
+
+def _run(module: Module, query: Callable[..., Any], given: Any) -> Record:
+    view = View(module)
+    return Record(query(view, *given), view.dependencies, view.names)

@@ -101,10 +101,7 @@ def _first_unguarded(view: View, name: str, signs: _Signs) -> Occurrence | None:
         if name not in function.outer_now or _is_guarded_from_outside(view, unit, signs):
             continue
         read = unguarded_read(view, function, name)
-        is_probe = read and probes.is_caught(
-            ancestors(unit.node, read.node), read.node, "NameError"
-        )
-        if read and not is_probe and not probes.is_looked_up(view, read.scope, name):
+        if read and not probes.is_looked_up(view, read.scope, name):
             return read
     return None
 

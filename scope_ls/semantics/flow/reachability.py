@@ -5,6 +5,7 @@ from collections.abc import Collection
 from enum import IntEnum
 from typing import Any
 
+from scope_ls.semantics.dependencies import by_name
 from scope_ls.semantics.flow.confidence.conventions import environment_of
 from scope_ls.semantics.flow.feasibility.version_tests import fixed_outcome
 from scope_ls.semantics.queries import Context, Queries, View
@@ -87,6 +88,7 @@ def _may_leave(queries: Queries, host: Scope, statement: Any) -> bool:
     return queries.query(describe_callee, host, spelling(call.func)).summary.never_returns
 
 
+@by_name
 def _is_telling(view: View, scope: Scope, test: ast.expr) -> bool:
     if type(test) is ast.BoolOp:
         return any(_is_telling(view, scope, each) for each in test.values)

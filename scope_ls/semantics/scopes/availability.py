@@ -1,5 +1,6 @@
 """Queries about the names that a global lookup can find."""
 
+from scope_ls.semantics.dependencies import by_name
 from scope_ls.semantics.queries import View
 from scope_ls.semantics.scopes.scope import Scope
 
@@ -9,8 +10,14 @@ def unavailable(view: View, scope: Scope) -> set[str]:
     return missing and missing - view.module.starred
 
 
+@by_name
 def is_available(view: View, name: str) -> bool:
-    return view.module.has(name)
+    view.names.add(name)
+    if name in view.module.at_hand:
+        return True
+    # No binding shows which names the star imports bring.
+    view.dependencies.add(view.module.skeleton)
+    return name in view.module.starred
 
 
 def has_cells(view: View) -> bool:

@@ -19,10 +19,13 @@ class _Index(NamedTuple):
     """All but `del`."""
     scopes: dict[str, list[Scope]]
     """The functions, lambdas and classes among them."""
+    values: dict[str, ast.expr | None]
+    """Filled on demand."""
 
 
 def definitions(view: View, owner: Scope, name: str) -> list[Scope]:
     """The functions and classes bound to a variable, if nothing else ever is."""
+    view.names.add(name)
     roles = owner.bound.get(name, 0) & ~s.TYPING_ONLY
     if not roles or roles & ~(s.DEF | s.CLASS_DEF | s.ASSIGN | s.DELETE):
         return []
@@ -36,19 +39,26 @@ def definitions(view: View, owner: Scope, name: str) -> list[Scope]:
 
 def own_bindings(view: View, owner: Scope, name: str) -> list[Binding]:
     """Those in the scope itself, without `del`."""
+    view.names.add(name)
     return view.memo(owner, _index).bindings.get(name, [])
 
 
 def sole_value(view: View, owner: Scope, name: str) -> ast.expr | None:
     """The expression that a variable gets, or enters with `with`, if it is bound only there."""
-    if owner.bound.get(name) not in _GETS_VALUE:
+    view.names.add(name)
+    is_shared = not owner.parent and name in view.module.global_roles
+    if owner.bound.get(name) not in _GETS_VALUE or is_shared:
         return None
-    bindings = own_bindings(view, owner, name)
-    if owner.parent:
-        is_shared = any(name in scope.declared for scope in owner.unit.scopes)
-    else:
-        is_shared = name in view.module.global_roles
-    if len(bindings) != 1 or is_shared:
+    index = view.memo(owner, _index)
+    if name not in index.values:
+        index.values[name] = _sole_value(owner, index.bindings.get(name, []))
+    return index.values[name]
+
+
+def _sole_value(owner: Scope, bindings: list[Binding]) -> ast.expr | None:
+    if len(bindings) != 1:
+        return None
+    if owner.parent and any(bindings[0].name in scope.declared for scope in owner.unit.scopes):
         return None
     parent: Any = ancestors(owner.unit.node, bindings[0].node)[0]
     value: ast.expr | None = getattr(parent, "context_expr", None) or getattr(parent, "value", None)
@@ -56,7 +66,7 @@ def sole_value(view: View, owner: Scope, name: str) -> ast.expr | None:
 
 
 def _index(owner: Scope) -> _Index:
-    index = _Index({}, {})
+    index = _Index({}, {}, {})
     previous: Scope | None = None
     for item in owner.trace:
         if type(item) is Unit:
@@ -107,6 +117,7 @@ def decorators(function: Scope) -> list[ast.expr]:
 
 def methods_named(view: View, name: str) -> list[Scope]:
     """Those of all the classes that are defined outside functions."""
+    view.names.add(name)
     classes = (each for each in view.module.skeleton.scopes if each.type == s.CLASS)
     return [each for cls in classes for each in definitions(view, cls, name)]
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from functools import cache, cached_property
 from typing import Any
 
+from scope_ls.semantics.dependencies import Change, Record
 from scope_ls.semantics.flow.definite_assignment import find_definite_assignments
 from scope_ls.semantics.options import Options
 from scope_ls.semantics.scopes import builtins
@@ -16,6 +17,7 @@ from scope_ls.semantics.scopes.scope import (
     MODULE,
     TYPE_PARAMETERS,
     VARIABLE,
+    Binding,
     Scope,
 )
 from scope_ls.semantics.scopes.unit import Dialect, Unit
@@ -36,8 +38,8 @@ class Module:
         self.declarers: dict[Unit, list[Scope]] = {}
         """The scopes that declare a name `global`."""
         self.memos: dict[Unit, dict[Any, Any]] = {}
-        self.cache: dict[Any, tuple[Any, set[Unit | str]]] = {}
-        """Answers that units share, each with its dependencies."""
+        self.cache: dict[Any, Record] = {}
+        """Answers that units share."""
         self.builtins, self._implicit = _names_without_binding(
             options.target,
             options.builtins,
@@ -46,7 +48,7 @@ class Module:
             options.is_stub,
         )
         self._users: Users | None = None
-        self.collect_skeleton()
+        self._collect_skeleton()
 
     @property
     def scope(self) -> Scope:
@@ -56,8 +58,34 @@ class Module:
     def units(self) -> list[Unit]:
         return [self.skeleton, *self.functions.values()]
 
-    def collect_skeleton(self) -> list[Unit]:
-        """Walk the skeleton, and the functions that are new or in a new context. Returns those."""
+    def collect_skeleton(self) -> tuple[list[Unit], Change]:
+        """Walk the skeleton again, and the functions that are new or in a new context."""
+        before, functions, roles = self._bindings(), set(self.functions.values()), self.global_roles
+        walked = self._collect_skeleton()
+        rebound = {name for name, *_ in before ^ self._bindings()}
+        rebound.update(name for name, _ in roles.items() ^ self.global_roles.items())
+        gone = functions.difference(self.functions.values())
+        return walked, self._drop_answers(Change({self.skeleton, *walked, *gone}, rebound))
+
+    def _bindings(self) -> set[tuple[Any, ...]]:
+        """Those of the skeleton. A statement that is edited gets new nodes."""
+        scopes = self.skeleton.scopes
+        found: set[Any] = {
+            item for scope in scopes for item in scope.trace if type(item) is Binding
+        }
+        return found.union(self.scope.bound.items())
+
+    def _drop_answers(self, change: Change) -> Change:
+        for key, record in list(self.cache.items()):
+            query, given = key
+            is_orphan = change.rebound is not None and any(
+                type(each) is Scope and each.unit is self.skeleton for each in given
+            )
+            if is_orphan or change.touches(query, record):
+                del self.cache[key]
+        return change
+
+    def _collect_skeleton(self) -> list[Unit]:
         skeleton, known, walked = self.skeleton, self.functions, []
         skeleton.dialect = dialect = Dialect(self.options.target, self._future_annotations())
         self.functions = {}
@@ -91,23 +119,17 @@ class Module:
         self._gather_names()
         return walked
 
-    def collect_function(self, unit: Unit) -> set[str] | None:
-        """Walk a function again, after its body has changed.
-
-        Returns the names that it used or now uses, or None if it changed the module's variables.
-        """
+    def collect_function(self, unit: Unit) -> Change:
+        """Walk a function again, after its body has changed."""
         old, binds, before = unit.scope, self._globals_bound_by(unit), names_used_by(unit)
         assert old.parent
         collect_function(unit, old.parent, old.evaluated)
         self._finish(unit)
-        if binds == self._globals_bound_by(unit):
-            names = before | names_used_by(unit)
-            changed = {unit, *names}
-            for key in [key for key, kept in self.cache.items() if not changed.isdisjoint(kept[1])]:
-                del self.cache[key]
-            return names
-        self._gather_names()
-        return None
+        change = Change({unit, *before, *names_used_by(unit)})
+        if binds != (now := self._globals_bound_by(unit)):
+            self._gather_names()
+            change = change._replace(rebound={name for name, _ in binds + now})
+        return self._drop_answers(change)
 
     def _finish(self, unit: Unit) -> None:
         find_definite_assignments(unit)
@@ -158,7 +180,6 @@ class Module:
         ]
 
     def _gather_names(self) -> None:
-        self.cache.clear()
         self.global_roles: dict[str, int] = {}
         """How inner scopes bind each module variable, through `global`."""
         for unit in self.declarers:

@@ -3,6 +3,7 @@
 import ast
 from typing import NamedTuple
 
+from scope_ls.semantics.dependencies import by_name
 from scope_ls.semantics.imports import imports_in
 from scope_ls.semantics.queries import View
 from scope_ls.semantics.scopes import scope as s
@@ -46,6 +47,7 @@ def spelling(node: ast.AST) -> str:
     return f"{spelling(node.func)}()" if type(node) is ast.Call else "?"
 
 
+@by_name
 def qualified_name(view: View, scope: Scope, spelt: str) -> str:
     """Empty for what this file defines, for what a call returns, and where we cannot tell."""
     referent = resolve(view, scope, spelt)
@@ -82,6 +84,7 @@ def methods(view: View, classes: list[Scope], name: str) -> list[Scope]:
 
 
 def _variable(view: View, scope: Scope, name: str, aliases: int) -> Referent:
+    view.names.add(name)
     owner, module = scope.owner(name), view.module
     roles = owner.bound.get(name, 0)
     if not roles:
@@ -118,6 +121,7 @@ def _member(view: View, classes: list[Scope], name: str, aliases: int) -> Refere
     """Look a name up in the classes, then in their bases."""
     pending, foreign = list(classes), ""
     for cls in pending:
+        view.names.update((name, cls.name))
         if name in view.depend_on_scope(cls).bound:
             return Referent(scopes=tuple(definitions(view, cls, name)))
         for base in cls.node.bases if aliases < _MOST_ALIASES else ():

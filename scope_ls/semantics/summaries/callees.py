@@ -3,6 +3,7 @@
 import sys
 from typing import NamedTuple
 
+from scope_ls.semantics.dependencies import by_name
 from scope_ls.semantics.queries import View
 from scope_ls.semantics.scopes.definitions import methods_named
 from scope_ls.semantics.scopes.referents import Referent, functions_run, resolve
@@ -25,6 +26,7 @@ class Callee(NamedTuple):
     """False where a subclass, a decorator or unfinished text may do otherwise."""
 
 
+@by_name
 def describe_callee(
     view: View, scope: Scope, spelt: str, depth: int = DEEPEST_CALL, wants_proof: bool = False
 ) -> Callee:
@@ -81,6 +83,7 @@ def _is_listed(referent: Referent, spelt: str, listed: frozenset[str]) -> bool:
     return False
 
 
+@by_name
 def swallowed_by(view: View, scope: Scope, spelt: str) -> Swallows:
     """For the context manager that a call makes."""
     referent = resolve(view, scope, spelt)

@@ -3,6 +3,7 @@
 import ast
 from typing import Any
 
+from scope_ls.semantics.dependencies import by_name
 from scope_ls.semantics.queries import View
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.definitions import class_of_self, decorators, header_of
@@ -33,6 +34,7 @@ def summarise(view: View, functions: list[Scope], depth: int, wants_proof: bool 
     )
 
 
+@by_name
 def _summarise(view: View, function: Scope, depth: int, wants_proof: bool) -> Summary:
     summary = Summary(assigns=view.memo(function, _assigned))
     if function.yields or function.type == s.CLASS:

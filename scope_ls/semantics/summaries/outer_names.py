@@ -1,7 +1,9 @@
 """Queries about the outer variables that a call reads and binds, through further calls too."""
 
+import ast
 from itertools import islice
 
+from scope_ls.semantics.dependencies import by_name
 from scope_ls.semantics.queries import View
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.definitions import definitions, sole_value
@@ -13,8 +15,10 @@ from scope_ls.semantics.summaries.derived import runs_as_written
 from scope_ls.semantics.summaries.summary import OuterRead, OuterUse
 
 _MOST_FUNCTIONS_PER_CALL = 40
+_MOST_FUNCTIONS_IN_GATE = 12
 
 
+@by_name
 def reads_by_call(
     view: View, scope: Scope, spelt: str, names: frozenset[str], consumed: bool
 ) -> tuple[Occurrence, ...]:
@@ -22,20 +26,34 @@ def reads_by_call(
 
     `consumed` says that a generator or a coroutine is run to its end.
     """
-    host, reads = scope.host, []
+    host = scope.host
     functions = _run_by(view, scope, spelt, consumed)
+    # Only a function that is defined within a function can read that one's variables.
+    functions = [each for each in functions if not host.parent or each.unit is host.unit]
+    found = view.cached(_reads_from, names, *functions) if functions else ()
+    return tuple(
+        each for function, reads in found for each in _of_host(view, function, reads, host, names)
+    )
+
+
+@by_name
+def _reads_from(
+    view: View, names: frozenset[str], *starts: Scope
+) -> list[tuple[Scope, tuple[OuterRead, ...]]]:
+    functions, found = list(starts), []
     for function in functions:
-        is_out_of_reach = host.parent and function.unit is not host.unit
-        if is_out_of_reach or names.isdisjoint(view.cached(names_in_reach, function)):
+        if not _may_read(view, function, names):
             continue
         use = _outer_use(view, function)
-        reads += _of_host(view, function, use.reads, host, names)
+        found.append((function, tuple(read for read in use.reads if read.name in names)))
         for callee, is_consumed in use.calls:
             for each in _run_by(view, function, callee, is_consumed):
                 if each not in functions and len(functions) < _MOST_FUNCTIONS_PER_CALL:
                     functions.append(each)
         names = names.difference(function.declared.keys() & function.bound)
-    return tuple(reads)
+    # A lambda of the top level is a part of the skeleton, which the answer must not outlive.
+    view.dependencies.update(function.unit for function in functions)
+    return found
 
 
 def reads_by_closure(
@@ -53,6 +71,40 @@ def unguarded_read(view: View, function: Scope, name: str) -> Occurrence | None:
 
     reads = view.cached(unguarded_reads, function)
     return next(iter(_of_host(view, function, reads, function.module, frozenset({name}))), None)
+
+
+def _may_read(view: View, function: Scope, names: frozenset[str]) -> bool:
+    """The gate of the graphs: whether it, or what it calls in any branch, mentions the names."""
+    reach = view.cached(_names_in_calls, function)
+    return reach is None or not names.isdisjoint(reach)
+
+
+@by_name
+def _names_in_calls(view: View, start: Scope) -> frozenset[str] | None:
+    """None if the calls go too far to list."""
+    functions = [start]
+    for function in functions:
+        functions += [each for each in _callees_in(view, function) if each not in functions]
+        if len(functions) > _MOST_FUNCTIONS_IN_GATE:
+            return None
+    return frozenset().union(*(each.outer for each in functions))
+
+
+def _callees_in(view: View, function: Scope) -> tuple[Scope, ...]:
+    spellings = view.memo(function, _called)
+    found = [each for spelt in spellings for each in _run_by(view, function, spelt, True)]
+    return tuple(dict.fromkeys(found))
+
+
+def _called(function: Scope) -> list[str]:
+    calls = [each for each in ast.walk(function.node) if type(each) is ast.Call]
+    decorators = [
+        each
+        for scope in function.walk()
+        for each in getattr(scope.node, "decorator_list", ())
+        if scope is not function
+    ]
+    return list(dict.fromkeys(map(spelling, [call.func for call in calls] + decorators)))
 
 
 def _outer_use(view: View, function: Scope) -> OuterUse:
@@ -76,6 +128,7 @@ def _of_host(
 ) -> list[Occurrence]:
     found: list[Occurrence] = []
     for name, ordinal in reads:
+        view.names.add(name)
         owner = function.owner(name)
         is_set_by_another = name in view.module.global_roles and name not in function.bound
         is_hosts = owner.host is host and owner.type != s.CLASS

@@ -3,12 +3,14 @@
 import ast
 from collections.abc import Iterable
 
+from scope_ls.semantics.dependencies import by_name
 from scope_ls.semantics.flow.cfg import graph as g
 from scope_ls.semantics.flow.cfg.build import build_graph
 from scope_ls.semantics.flow.cfg.builder import Detail
 from scope_ls.semantics.flow.cfg.graph import Graph, Step
 from scope_ls.semantics.flow.cfg.walks import post_dominators, reachable
 from scope_ls.semantics.flow.dataflow.states import solve
+from scope_ls.semantics.flow.probes import is_caught
 from scope_ls.semantics.queries import View
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.occurrences import occurrences_within
@@ -16,10 +18,12 @@ from scope_ls.semantics.scopes.referents import spelling
 from scope_ls.semantics.scopes.scope import Scope
 from scope_ls.semantics.summaries.summary import OuterRead, OuterUse
 from scope_ls.semantics.triggers import Turn
+from scope_ls.syntax.tree import ancestors
 
 _NOT_TAKEN = g.IMPROBABLE | {g.EXCEPTION, g.FAIL}
 
 
+@by_name
 def outer_use(view: View, function: Scope) -> OuterUse:
     with _solved_graph(view, function) as graph:
         always = _whatever_the_caller(graph)
@@ -27,6 +31,7 @@ def outer_use(view: View, function: Scope) -> OuterUse:
         return OuterUse(_reads(graph, always), tuple(calls))
 
 
+@by_name
 def unguarded_reads(view: View, function: Scope) -> tuple[OuterRead, ...]:
     with _solved_graph(view, function) as graph:
         return _reads(graph, _before_any_guard(graph, function.outer - view.module.builtins))
@@ -85,7 +90,7 @@ def _operands(node: ast.AST) -> set[str]:
 
 
 def _reads(graph: Graph, steps: set[Step]) -> tuple[OuterRead, ...]:
-    """The first read of each outer variable that the function cannot have bound itself."""
+    """The first read of each outer variable that the function neither binds nor probes for."""
     function, found = graph.host, {}
     for step in graph.steps:
         if step.kind == g.READ and step in steps and step.data.name not in found:
@@ -93,6 +98,7 @@ def _reads(graph: Graph, steps: set[Step]) -> tuple[OuterRead, ...]:
             is_outer = step.data.scope.owner(name) is function.owner(name)
             if is_outer and not step.bound & step.data.variables and not hasattr(node, "guessed"):
                 nodes = [each.node for each in occurrences_within(function, name)]
-                if node in nodes:
+                chain = ancestors(function.unit.node, node)
+                if node in nodes and not is_caught(chain, node, "NameError"):
                     found[name] = OuterRead(name, nodes.index(node))
     return tuple(found.values())

@@ -8,8 +8,10 @@ import pytest
 
 from scope_ls.engine.analysis import Analysis
 from scope_ls.engine.document import Document
+from scope_ls.semantics.dependencies import Change
 from scope_ls.semantics.options import Options
 from scope_ls.semantics.queries import Context
+from scope_ls.semantics.summaries import returns
 from scope_ls.syntax.source import Span
 from tests.semantics.flow.programs import PROGRAMS
 
@@ -58,4 +60,19 @@ def test_a_query_about_a_replaced_scope_is_not_run_again():
     assert context.query(lambda view, scope: len(scope.bindings("x")), module.scope) == 1
     document.edit(Span(1, 0, 1, 0), "x = ")
     assert document.analysis.module is module
-    assert not context.is_current(None)
+    assert not context.is_current(Change(set(), set()))
+
+
+def test_an_edit_of_the_skeleton_reruns_only_the_summaries_that_it_touches(monkeypatch):
+    text = "from sys import exit as stop\nsize = 1\ndef die():\n stop()\n"
+    document = Document(text + "def f(a):\n if a: x = 1\n else: die()\n x\n", Options())
+    assert document.analysis.findings() == []
+    derived, returns_of = [], returns.returns_of
+    monkeypatch.setattr(returns, "returns_of", lambda *a: derived.append(a) or returns_of(*a))
+    document.edit(Span(2, 7, 2, 8), "2")
+    assert (document.analysis.findings(), derived) == ([], [])
+    document.edit(Span(1, 16, 1, 20), "intern")
+    assert [each.rule for each in document.analysis.findings()] == ["possibly-unbound"]
+    document.edit(Span(1, 16, 1, 22), "exit")
+    assert document.analysis.findings() == []
+    assert len(derived) == 1

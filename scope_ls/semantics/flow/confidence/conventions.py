@@ -4,6 +4,7 @@ import ast
 import re
 from enum import IntEnum
 
+from scope_ls.semantics.dependencies import by_name
 from scope_ls.semantics.queries import View
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.definitions import sole_value
@@ -46,6 +47,7 @@ class Environment(IntEnum):
     PLATFORM = 2  # the system, or the running Python itself
 
 
+@by_name
 def seems_to_exit(view: View, scope: Scope, spelt: str, gets_exception: bool, depth: int) -> bool:
     """For a callee that we cannot see. This file's methods of the same name outweigh the name."""
     receiver, _, last = spelt.rpartition(".")

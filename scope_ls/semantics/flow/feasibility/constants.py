@@ -3,6 +3,7 @@
 import ast
 from typing import Any
 
+from scope_ls.semantics.dependencies import by_name
 from scope_ls.semantics.queries import View
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.definitions import header_of, own_bindings, sole_value
@@ -15,6 +16,7 @@ _MOST_ALIASES = 3
 _LITERAL = ("typing.Literal", "typing_extensions.Literal")
 
 
+@by_name
 def module_constant(view: View, scope: Scope, name: str) -> str | None:
     """A number or a literal collection that the module binds once."""
     owner = scope.owner(name)

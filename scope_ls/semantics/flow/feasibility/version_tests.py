@@ -5,6 +5,7 @@ import operator
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from scope_ls.semantics.dependencies import by_name
 from scope_ls.semantics.flow.feasibility.values import UNKNOWN, literal
 from scope_ls.semantics.queries import View
 from scope_ls.semantics.scopes.definitions import sole_value
@@ -50,6 +51,7 @@ _COMPARISONS: dict[type, Callable[[Any, Any], bool]] = {
 _Formula = Callable[[_VersionInfo], Any]
 
 
+@by_name
 def fixed_outcome(view: View, scope: Scope, test: ast.expr) -> bool | None:
     """The truth of a test, if it is the same on the target and on every later version."""
     if last_name(test) in _FOR_TYPE_CHECKERS:
