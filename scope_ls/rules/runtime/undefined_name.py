@@ -2,8 +2,9 @@
 
 Neither this scope, an enclosing function, the module nor the builtins of the target version have
 the name. The severity is `warning` where the name is not evaluated, as in a string annotation,
-where it is a builtin of a newer Python, where the module only annotates it, where it opens a `try`
-whose broad handler goes on, and where the file lends `globals()` to a function that we cannot see.
+where it is a builtin of a newer Python, or of Python 2 under any condition, where the module only
+annotates it, where it opens a `try` whose broad handler goes on, and where the file lends
+`globals()` to a function that we cannot see.
 It is `info` in code that cannot run, and for a Python 2 builtin under a flag from elsewhere.
 
 Nothing is reported under a handler that names `NameError`, for a probe such as `try: unicode` or

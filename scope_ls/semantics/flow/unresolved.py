@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from scope_ls.semantics.flow import probes
-from scope_ls.semantics.flow.confidence.conventions import NAMES_OF_OTHER_PYTHONS
+from scope_ls.semantics.flow.confidence.conventions import NAMES_OF_OTHER_PYTHONS, PYTHON_2_METHODS
 from scope_ls.semantics.flow.reachability import Reach, reach_of
 from scope_ls.semantics.namespaces import class_writes, module_writes
 from scope_ls.semantics.queries import Context, View
@@ -18,6 +18,8 @@ from scope_ls.semantics.scopes.referents import qualified_name, spelling
 from scope_ls.semantics.scopes.scope import Scope
 from scope_ls.semantics.triggers import OpenRead, Reason, UnresolvedRead
 from scope_ls.syntax.tree import ancestors, last_name
+
+_CONDITIONAL = (ast.If, ast.IfExp, ast.BoolOp, ast.ExceptHandler)
 
 
 def unresolved_reads(context: Context, names: set[str]) -> Iterator[UnresolvedRead | OpenRead]:
@@ -40,7 +42,8 @@ def unresolved_reads(context: Context, names: set[str]) -> Iterator[UnresolvedRe
         elif how is Reach.NEVER:
             yield UnresolvedRead(read, is_evaluated, Reason.UNREACHABLE, False)
         elif how is Reach.FREELY or not is_foreign:
-            is_certain = not (may_be_probe or own.is_lent or writes.is_lent)
+            may_be_dormant = is_foreign and context.query(_may_be_for_another_python, read)
+            is_certain = not (may_be_probe or may_be_dormant or own.is_lent or writes.is_lent)
             yield UnresolvedRead(read, is_evaluated, None, is_certain)
         elif read.name not in BUILTIN_SINCE:
             yield UnresolvedRead(read, is_evaluated, Reason.ENVIRONMENT, False)
@@ -48,6 +51,16 @@ def unresolved_reads(context: Context, names: set[str]) -> Iterator[UnresolvedRe
 
 def _exists_elsewhere(name: str) -> bool:
     return name in BUILTIN_SINCE or name in NAMES_OF_OTHER_PYTHONS
+
+
+def _may_be_for_another_python(view: View, read: Occurrence) -> bool:
+    """Any test or handler around such a name may be a way to tell which Python this is."""
+    unit = read.scope.unit
+    around = ancestors(unit.node, read.node)
+    if unit.scope.parent:
+        around += ancestors(view.module.tree, unit.header)
+    is_conditional = any(isinstance(node, _CONDITIONAL) for node in around)
+    return is_conditional or read.scope.host.name in PYTHON_2_METHODS
 
 
 def _unexpected(context: Context, names: set[str]) -> Iterator[tuple[Occurrence, bool, bool]]:

@@ -27,8 +27,8 @@ _PREDICATE = re.compile(r"_*(is|has|can|supports|get|exists|use[sd]?|needs|confi
 _KEEPS = re.compile(
     r"(f?bind|connect|register|subscribe|observe|schedule|spawn|push|callback|delayed|singleShot"
     r"|on|listens_for)(_\w+)?"
-    r"|(add|set|register|attach|connect|bind)(_\w+|[A-Z]\w*)|enqueue|defer|listen|watch"
 )
+_STORES = re.compile(r"(add|set|register|attach|connect|bind)(_\w+|[A-Z]\w*)|enqueue|defer|listen")
 ROUTE_DECORATORS = ("route", "command", "get", "post", "put", "delete")
 _KEEPING_KEYWORD = re.compile(r"command|onclick|on_\w+")
 
@@ -37,6 +37,7 @@ NAMES_OF_OTHER_PYTHONS = frozenset(
     intern apply StandardError get_ipython __IPYTHON__ display profile dbutils spark snakemake""")
 )
 """Python 2's builtins, and those of notebooks and profilers, for which programs probe."""
+PYTHON_2_METHODS = ("__long__", "__unicode__", "__nonzero__", "__cmp__")
 
 
 class Environment(IntEnum):
@@ -74,9 +75,11 @@ def seems_to_guard(decorator: str) -> bool:
     return bool(_GUARDS.search(decorator))
 
 
-def seems_to_keep(callee: str, keyword: str | None) -> bool:
-    """Whether a function that we cannot see stores the callback that it is given."""
-    return bool(_KEEPS.fullmatch(callee) or (keyword and _KEEPING_KEYWORD.fullmatch(keyword)))
+def seems_to_keep(callee: str, keyword: str | None, is_iterator: bool = False) -> bool:
+    """Whether a function that we cannot see keeps its argument. `add_rows` uses an iterator up."""
+    is_stored = not is_iterator and _STORES.fullmatch(callee)
+    is_named_so = _KEEPS.fullmatch(callee) or (keyword and _KEEPING_KEYWORD.fullmatch(keyword))
+    return bool(is_stored or is_named_so)
 
 
 def environment_of(view: View, scope: Scope, test: ast.AST, aliases: int = 2) -> Environment:

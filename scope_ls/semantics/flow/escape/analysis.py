@@ -265,7 +265,7 @@ class EscapeAnalysis:
             and ast.Constant in map(type, call.args[:2])
         ):
             return self._put_in_slot(call.args[0], place, self.loop)
-        if use is Use.KEEPS or _seems_to_keep(callee, function, keyword):
+        if use is Use.KEEPS or _seems_to_keep(callee, function, keyword, form):
             is_over = is_waited_for(self.queries, place, self.loop, self._reads_in_iteration)
             return Escape(State.USED_AT_ONCE if is_over else State.ESCAPES, place)
         if change is Change.ADDS_ONE or (change is Change.ADDS_MANY and form != LAZY):
@@ -275,8 +275,8 @@ class EscapeAnalysis:
         if form != LAZY and callee.summary.result is Result.COLLECTION:
             return self.of_value(place, HOLDER)
         is_class = use is Use.UNKNOWN and (last_name(function) or "")[:1].isupper()
-        if is_class and form != LAZY and keyword != "key":
-            # The new object may keep it, and matters if it is kept itself.
+        if is_class and form != LAZY and keyword not in (None, "key"):
+            # The new object likely keeps a callback, which matters if it is kept itself.
             held = self.of_value(place, HOLDER)
             return held if held.state is State.ESCAPES else Escape(State.UNKNOWN, place)
         is_used = keyword == "key" or use is not Use.UNKNOWN
@@ -293,14 +293,14 @@ class EscapeAnalysis:
         return places if len(places) == len(uses) else []
 
 
-def _seems_to_keep(callee: Callee, node: ast.AST, keyword: str | None) -> bool:
+def _seems_to_keep(callee: Callee, node: ast.AST, keyword: str | None, form: str) -> bool:
     is_unknown = callee.summary.use is Use.UNKNOWN and not callee.is_ours
-    return is_unknown and seems_to_keep(last_name(node) or "", keyword)
+    return is_unknown and seems_to_keep(last_name(node) or "", keyword, form == LAZY)
 
 
 def _is_registering(callee: Callee, decorator: ast.AST) -> bool:
     is_route = not callee.is_ours and last_name(decorator) in ROUTE_DECORATORS
-    return is_route or _seems_to_keep(callee, decorator, None)
+    return is_route or _seems_to_keep(callee, decorator, None, CALLABLE)
 
 
 def handle_of(closure: Scope, parent: Scope) -> Scope | Unit:
