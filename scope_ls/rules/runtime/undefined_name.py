@@ -3,8 +3,9 @@
 Neither this scope, an enclosing function, the module nor the builtins of the target version have
 the name. The severity is `warning` where the name is not evaluated, as in a string annotation,
 where it is a builtin of a newer Python, or of Python 2 under any condition, where the module only
-annotates it, where it opens a `try` whose broad handler goes on, and where the file lends
-`globals()` to a function that we cannot see.
+annotates it, where it opens a `try` whose broad handler goes on, where the file lends `globals()`
+to a function that we cannot see, and where it is spelt as a host would spell one that it injects,
+such as `__salt__`.
 It is `info` in code that cannot run, and for a Python 2 builtin under a flag from elsewhere.
 
 Nothing is reported under a handler that names `NameError`, for a probe such as `try: unicode` or

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from scope_ls.semantics.flow import probes
-from scope_ls.semantics.flow.confidence.conventions import seems_to_guard
+from scope_ls.semantics.flow.confidence.conventions import seems_injected, seems_to_guard
 from scope_ls.semantics.queries import Context, View
 from scope_ls.semantics.scopes.definitions import own_bindings
 from scope_ls.semantics.scopes.occurrences import Occurrence
@@ -120,7 +120,9 @@ def _is_guarded_from_outside(view: View, unit: Unit, signs: _Signs) -> bool:
     for user in {user for flag in signs.flags for user in view.functions_using(flag)} - {unit}:
         other = view.depend_on(user).scope
         is_sibling = classes and other.parent is function.parent
-        if is_sibling or holder in other.outer or other.name in function.outer:
+        # A host calls a hook such as `__virtual__` before anything else.
+        is_hook = other.parent is module.scope and seems_injected(other.name)
+        if is_sibling or is_hook or holder in other.outer or other.name in function.outer:
             return True
     # A main guard binds what the functions that it calls need.
     callees = [each for name in signs.used for each in resolve(view, module.scope, name).scopes]

@@ -4,6 +4,7 @@ from functools import cache
 
 from scope_ls.semantics.scopes.unit import Dialect
 from scope_ls.semantics.versions import (
+    CLASS_CELL_SINCE,
     LAZY_ANNOTATIONS,
     NO_CACHED_ATTRIBUTE,
     STATIC_CLASS_ATTRIBUTES,
@@ -56,6 +57,9 @@ MODULE_NAMES = frozenset(
 )
 """Those that a module starts out with, on one version or another."""
 PACKAGE_NAMES = frozenset({"__path__"})
+SPECIAL_NAMES = MODULE_NAMES.union(
+    PACKAGE_NAMES, CLASS_CELL_SINCE, ("__module__", "__qualname__", "__firstlineno__")
+)
 STUB_NAMES = frozenset({"reveal_type"})
 """Only type checkers read a stub, and they know this one without an import."""
 NOTEBOOK_NAMES = frozenset(

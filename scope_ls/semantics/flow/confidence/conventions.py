@@ -7,6 +7,7 @@ from enum import IntEnum
 from scope_ls.semantics.dependencies import by_name
 from scope_ls.semantics.queries import View
 from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.builtins import SPECIAL_NAMES
 from scope_ls.semantics.scopes.definitions import sole_value
 from scope_ls.semantics.scopes.referents import qualified_name, resolve
 from scope_ls.semantics.scopes.scope import Scope
@@ -63,6 +64,11 @@ def seems_to_exit(view: View, scope: Scope, spelt: str, gets_exception: bool, de
     return (
         is_parser or bool(_EXITS.fullmatch(last)) or (gets_exception and "handle" in last.lower())
     )
+
+
+def seems_injected(name: str) -> bool:
+    """Hosts give plugins names such as `__salt__`. Python's own are known to be there or not."""
+    return name[:2] == name[-2:] == "__" and name not in SPECIAL_NAMES
 
 
 def seems_stable(callee: str) -> bool:

@@ -1,6 +1,7 @@
 """Which variables are bound when a scope starts, or may be bound where its graph does not show."""
 
 from scope_ls.semantics.flow.cfg.graph import Graph
+from scope_ls.semantics.flow.confidence.conventions import seems_injected
 from scope_ls.semantics.flow.suspects import bound_nowhere_else
 from scope_ls.semantics.namespaces import class_writes, module_writes
 from scope_ls.semantics.queries import Context, View
@@ -34,7 +35,7 @@ def _is_global_bound_on_entry(view: View, host: Scope, name: str) -> bool:
     if name in module_writes(view).names:
         return True
     is_set_elsewhere = module.has(name) and name not in bound_nowhere_else(view, host)
-    return bool(host.parent) and is_set_elsewhere
+    return bool(host.parent) and (is_set_elsewhere or seems_injected(name))
 
 
 def answered_anyway(view: View, names: frozenset[str]) -> set[str]:
