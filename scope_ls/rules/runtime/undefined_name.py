@@ -1,16 +1,20 @@
 """A name that nothing binds.
 
 Neither this scope, an enclosing function, the module nor the builtins of the target version have
-the name. The severity is `warning` where the name is not evaluated, as in a string annotation,
-where it is a builtin of a newer Python, or of Python 2 under any condition, where the module only
-annotates it, where it opens a `try` whose broad handler goes on, where the file lends `globals()`
-to a function that we cannot see, and where it is spelt as a host would spell one that it injects,
-such as `__salt__`.
-It is `info` in code that cannot run, and for a Python 2 builtin under a flag from elsewhere.
+the name. The setting `builtins` adds names. In an open namespace, the rule is `possibly-undefined`.
 
+The severity is `warning` where we cannot be sure that the line fails:
+
+- the name is not evaluated, as in a string annotation, or the module only annotates it;
+- it is a builtin of a newer Python, or of Python 2 under any condition;
+- it opens a `try` whose broad handler goes on;
+- the file lends `globals()` to a function that we cannot see;
+- other modules often supply it, as they do gettext's `_` and a host's `__salt__`. Such a name is
+  reported once in a file.
+
+It is `info` in code that cannot run, and for a Python 2 builtin under a flag from elsewhere.
 Nothing is reported under a handler that names `NameError`, for a probe such as `try: unicode` or
-`try: get_ipython()`, or for another Python's builtin under a test of the version. In an open
-namespace, the rule is `possibly-undefined`. The setting `builtins` adds names.
+`try: get_ipython()`, or for another Python's builtin under a test of the version.
 
 ## Example
 
@@ -37,6 +41,7 @@ from scope_ls.rules.fixes.spelling import respell, respell_variable, visible_nam
 from scope_ls.rules.runtime._reasons import lowered
 from scope_ls.rules.runtime._unbound_reads import first_binding
 from scope_ls.rules.runtime._unresolved_reads import severity_of
+from scope_ls.semantics.flow.confidence.conventions import seems_installed
 from scope_ls.semantics.queries import Context, View
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.builtins import BUILTIN_SINCE
@@ -73,6 +78,8 @@ def check(trigger: UnresolvedRead, context: Context) -> Iterator[Finding]:
         severity=severity,
         raises="NameError" if trigger.is_evaluated or is_lazy else None,
     )
+    if seems_installed(read):
+        finding = finding._replace(once_per=name)
     yield lowered(finding, trigger.reason)
 
 

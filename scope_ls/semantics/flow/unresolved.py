@@ -8,7 +8,7 @@ from scope_ls.semantics.flow import probes
 from scope_ls.semantics.flow.confidence.conventions import (
     NAMES_OF_OTHER_PYTHONS,
     PYTHON_2_METHODS,
-    seems_injected,
+    seems_installed,
 )
 from scope_ls.semantics.flow.reachability import Reach, reach_of
 from scope_ls.semantics.namespaces import class_writes, module_writes
@@ -47,7 +47,7 @@ def unresolved_reads(context: Context, names: set[str]) -> Iterator[UnresolvedRe
             yield UnresolvedRead(read, is_evaluated, Reason.UNREACHABLE, False)
         elif how is Reach.FREELY or not is_foreign:
             may_be_dormant = is_foreign and context.query(_may_be_for_another_python, read)
-            may_be_injected = own.is_lent or writes.is_lent or seems_injected(read.name)
+            may_be_injected = own.is_lent or writes.is_lent or seems_installed(read)
             is_certain = not (may_be_probe or may_be_dormant or may_be_injected)
             yield UnresolvedRead(read, is_evaluated, None, is_certain)
         elif read.name not in BUILTIN_SINCE:

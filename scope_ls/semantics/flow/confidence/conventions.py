@@ -9,11 +9,12 @@ from scope_ls.semantics.queries import View
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.builtins import SPECIAL_NAMES
 from scope_ls.semantics.scopes.definitions import sole_value
+from scope_ls.semantics.scopes.occurrences import Occurrence
 from scope_ls.semantics.scopes.referents import qualified_name, resolve
 from scope_ls.semantics.scopes.scope import Scope
 from scope_ls.semantics.summaries.callees import do_namesakes_return
 from scope_ls.semantics.summaries.library import expand
-from scope_ls.syntax.tree import dotted_name
+from scope_ls.syntax.tree import ancestors, dotted_name
 
 _EXITS = re.compile(
     r"_*(\w+_(and|or)_)?(fail|fatal|panic|throw|unreachable|assert_never)(_\w+|[A-Z]\w*)?"
@@ -24,6 +25,7 @@ _RELEASE = re.compile(r"(?i)(\w*_)?(version|py(thon)?_?[23]k?\d*)(_\w*)?")
 _PLATFORM = re.compile(r"(?i)(\w*_)?(pypy|jython|platform|windows|win32|posix)(_\w*)?")
 _PLATFORM_SOURCES = ("sys.version", "sys.platform", "sys.implementation", "os.name", "platform.")
 _GUARDS = re.compile(r"(?i)require|skip|need|only|depend")
+_TRANSLATORS = ("_", "ngettext", "pgettext")
 _PREDICATE = re.compile(r"_*(is|has|can|supports|get|exists|use[sd]?|needs|config)\w*")
 _KEEPS = re.compile(
     r"(f?bind|connect|register|subscribe|observe|schedule|spawn|push|callback|delayed|singleShot"
@@ -69,6 +71,13 @@ def seems_to_exit(view: View, scope: Scope, spelt: str, gets_exception: bool, de
 def seems_injected(name: str) -> bool:
     """Hosts give plugins names such as `__salt__`. Python's own are known to be there or not."""
     return name[:2] == name[-2:] == "__" and name not in SPECIAL_NAMES
+
+
+def seems_installed(read: Occurrence) -> bool:
+    """Whether another module may have put the name into the builtins, as `gettext.install` does."""
+    if read.name not in _TRANSLATORS:
+        return seems_injected(read.name)
+    return getattr(ancestors(read.scope.unit.node, read.node)[0], "func", None) is read.node
 
 
 def seems_stable(callee: str) -> bool:
