@@ -18,6 +18,7 @@ _MOST_SUGGESTIONS = 3
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\d_A-Z]+|\d+|_+")
 _CONSTANTS = ("True", "False", "None")
 _LEAST_LIKENESS = 0.8
+_LIKENESS_TO_LOCAL = 0.85
 
 
 def visible_names(view: View, read: Occurrence) -> set[str]:
@@ -59,8 +60,13 @@ def near_miss(view: View, read: Occurrence) -> str | None:
     A difference in case or underscores alone is no sign: `Label` and `label` often stand together.
     """
     written = read.node.id
-    close = _close_names(written, visible_names(view, read))
-    return next((name for _, name in close if _letters(name) != _letters(written)), None)
+    close = [name for _, name in _close_names(written, visible_names(view, read))]
+    if not close and read.scope.parent:
+        from difflib import get_close_matches
+
+        # A function has few variables, so a looser likeness to one of them is a sign too.
+        close = get_close_matches(written, sorted(read.scope.host.bound), 1, _LIKENESS_TO_LOCAL)
+    return next((name for name in close if _letters(name) != _letters(written)), None)
 
 
 def _close_names(written: str, candidates: Iterable[str]) -> list[tuple[int, str]]:

@@ -28,6 +28,8 @@ def falls_through_listed_cases(path: FailingPath) -> Step | None:
     if type(notes[-1].within) not in (ast.If, ast.Match):
         return None
     chain = _start_of_chain(path, notes[-1].within)
+    if _has_default(chain):
+        return None
     misses = [step for step in path.steps if _is_miss(step, chain)]
     others = [n for n in notes if n.outcome is not None and _is_in_chain(n.within, chain)]
     subjects = {step.data[-1][0] for step in misses}
@@ -55,6 +57,13 @@ def _start_of_chain(path: FailingPath, statement: Any) -> Any:
             break
         statement = parent
     return statement
+
+
+def _has_default(chain: Any) -> bool:
+    """An `else` shows that the author expects other values."""
+    while type(chain) is ast.If and [ast.If] == [*map(type, chain.orelse)]:
+        chain = chain.orelse[0]
+    return bool(getattr(chain, "orelse", None))
 
 
 def _is_miss(step: Step, chain: Any) -> bool:

@@ -295,7 +295,9 @@ class EscapeAnalysis:
 
 def _seems_to_keep(callee: Callee, node: ast.AST, keyword: str | None, form: str) -> bool:
     is_unknown = callee.summary.use is Use.UNKNOWN and not callee.is_ours
-    return is_unknown and seems_to_keep(last_name(node) or "", keyword, form == LAZY)
+    return is_unknown and seems_to_keep(
+        last_name(node) or "", keyword, form == LAZY and not keyword
+    )
 
 
 def _is_registering(callee: Callee, decorator: ast.AST) -> bool:
