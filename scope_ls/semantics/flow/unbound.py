@@ -37,7 +37,7 @@ def unbound_reads(context: Context, host: Scope, names: set[str]) -> list[Unboun
         return []
     with build_graph(host, frozenset(names), context, Detail(follows_calls=True)) as graph:
         solve(graph, bound_on_entry(context, graph))
-        found = _Judge(context, graph).unbound_reads()
+        found = _Reads(context, graph).unbound_reads()
         maybe_bound = {
             step.data.node
             for step in graph.steps
@@ -60,7 +60,7 @@ def reads_after(
                 )
             )
         solve(graph, 0)
-        found = _Judge(context, graph).unbound_reads(only={read.node for read in reads})
+        found = _Reads(context, graph).unbound_reads(only={read.node for read in reads})
     return [each._replace(call=None) for each in found if not each.reason and not each.unbinder]
 
 
@@ -72,7 +72,7 @@ def _if_open(context: Context, unbound: UnboundRead) -> UnboundRead | OpenRead:
     return OpenRead(unbound.read, opener) if opener else unbound
 
 
-class _Judge:
+class _Reads:
     def __init__(self, context: Context, graph: Graph) -> None:
         self.context = context
         self.graph = graph
@@ -102,8 +102,8 @@ class _Judge:
         # A read that fails opens a way to the handlers, and so to other reads.
         while True:
             for node, steps in suspects.items():
-                if node not in found and (verdict := self._verdict(steps)):
-                    found[node] = verdict
+                if node not in found and (result := self._settle(steps)):
+                    found[node] = result
             if (failing := can_raise & found.keys()) == self.search.failing:
                 break
             self.search.failing = failing
@@ -113,11 +113,11 @@ class _Judge:
     def _first_failures(self, found: dict[ast.AST, UnboundRead]) -> dict[ast.AST, UnboundRead]:
         """One branch often skips several bindings, and then only the first read gets to fail."""
         shown: dict[ast.AST, UnboundRead] = {
-            node: verdict
-            for node, verdict in found.items()
-            if not (verdict.always_fails or verdict.reason)
+            node: result
+            for node, result in found.items()
+            if not (result.always_fails or result.reason)
         }
-        if len({verdict.read.name for verdict in shown.values()}) < 2:
+        if len({result.read.name for result in shown.values()}) < 2:
             return {}
         self.search.succeeding = {
             step
@@ -126,8 +126,8 @@ class _Judge:
             if not step.data.call and step.data.variables.bit_count() == 1
         }
         with suppress(TooComplex):
-            for node, verdict in shown.items():
-                second = verdict._replace(reason=Reason.EARLIER_FAILURE)
+            for node, result in shown.items():
+                second = result._replace(reason=Reason.EARLIER_FAILURE)
                 shown[node] = self._by_path(self.reads[node]) or second
         return shown
 
@@ -136,16 +136,16 @@ class _Judge:
         is_global = not access.scope.owner(access.name).parent
         return is_global and not self.context.query(is_available, access.name)
 
-    def _guarded(self, verdict: UnboundRead) -> bool:
-        read = verdict.read
+    def _guarded(self, result: UnboundRead) -> bool:
+        read = result.read
         raises = "UnboundLocalError" if read.owner.parent else "NameError"
         return self.context.query(probes.is_looked_up, read.scope, read.name) or any(
             probes.is_caught(ancestors(place.scope.unit.node, place.node), place.node, raises)
-            for place in (Place(read.node, read.scope), verdict.call)
+            for place in (Place(read.node, read.scope), result.call)
             if place
         )
 
-    def _verdict(self, steps: list[Step]) -> UnboundRead | None:
+    def _settle(self, steps: list[Step]) -> UnboundRead | None:
         direct = [step for step in steps if not step.data.call]
         access: Access = steps[0].data
         read = access.occurrence
@@ -160,12 +160,12 @@ class _Judge:
             if is_sure and not self._live.isdisjoint(direct):
                 return UnboundRead(read, unbinder, always_fails=True)
         try:
-            verdict = self._by_path(steps)
+            result = self._by_path(steps)
         except TooComplex:
             bindings = self.bindings.get(read.name, ())
             is_first = all(each.data.node.lineno > access.cause.lineno for each in bindings)
             return UnboundRead(read, reason=None if is_first else Reason.TOO_COMPLEX)
-        return None if carries_over and verdict and not verdict.unbinder else verdict
+        return None if carries_over and result and not result.unbinder else result
 
     def _by_path(self, steps: list[Step]) -> UnboundRead | None:
         """A path that no reason lowers, if there is one."""
@@ -175,14 +175,14 @@ class _Judge:
         while len(avoided) < _MOST_DETOURS and (found := self._path(steps, avoided, not lowered)):
             path = FailingPath(self.context, self.host, found, bindings)
             call = path.access.call
-            verdict = UnboundRead(
+            result = UnboundRead(
                 read, path.unbinder, path.waypoints(), call.place if call else None
             )
             if call and not call.is_sure:
-                return verdict._replace(reason=Reason.UNKNOWN_CALLEE)
+                return result._replace(reason=Reason.UNKNOWN_CALLEE)
             if not (sign := reason_to_lower(path)):
-                return verdict
-            lowered = lowered or verdict._replace(reason=sign[0])
+                return result
+            lowered = lowered or result._replace(reason=sign[0])
             if sign[1] in avoided:
                 break
             avoided.add(sign[1])
@@ -235,14 +235,14 @@ class _Judge:
                 seen.update(step.before)
         return found
 
-    def _in_cells(self, verdict: UnboundRead) -> UnboundRead:
+    def _in_cells(self, result: UnboundRead) -> UnboundRead:
         """Cells run in any order, so a variable that another cell binds may well be there."""
         if self.host.parent or not self.context.query(has_cells):
-            return verdict
-        at = (verdict.call or verdict.read).node.lineno
-        first = min(at, verdict.unbinder.node.lineno) if verdict.unbinder else at
-        bindings = self.bindings.get(verdict.read.name, ())
+            return result
+        at = (result.call or result.read).node.lineno
+        first = min(at, result.unbinder.node.lineno) if result.unbinder else at
+        bindings = self.bindings.get(result.read.name, ())
         last = max([at, *(step.data.node.lineno for step in bindings)])
         if any(first < line <= last for line in self.host.unit.source.cell_starts):
-            return verdict._replace(reason=Reason.LATER_CELL, always_fails=False)
-        return verdict
+            return result._replace(reason=Reason.LATER_CELL, always_fails=False)
+        return result

@@ -1,4 +1,4 @@
-"""Each fix is applied, and the mended program is checked again and run."""
+"""Each fix is applied, and the fixed program is checked again and run."""
 
 import re
 

@@ -68,7 +68,7 @@ def _captures(context: Context, owner: Scope, items: list[Any]) -> Iterator[Capt
         inner = pending.pop()
         if isinstance(inner, Unit):
             names = context.query(_outer_names, inner)
-            # An edit gives the function a new scope, which a verdict must not outlive.
+            # An edit gives the function a new scope, which a trigger must not outlive.
             inner = context.query(_scope_of, inner) if names & rebound.keys() else inner.scope
         else:
             names = inner.outer

@@ -1,4 +1,4 @@
-"""One walk over a unit's tree: its scopes, their traces, and the sites that rules look at."""
+"""One walk over a unit's tree: its scopes, their traces, and the candidate nodes for the rules."""
 
 import ast
 from collections.abc import Callable
