@@ -11,8 +11,6 @@ from typing import Any, NamedTuple
 
 from scope_ls.semantics.queries import View
 from scope_ls.semantics.scopes import scope as s
-from scope_ls.semantics.scopes.collect.definitions import parameter_nodes
-from scope_ls.semantics.scopes.definitions import class_of_self
 from scope_ls.semantics.scopes.occurrences import Place, occurrences_within
 from scope_ls.semantics.scopes.referents import (
     functions_run,
@@ -22,6 +20,7 @@ from scope_ls.semantics.scopes.referents import (
     spelling,
 )
 from scope_ls.semantics.scopes.scope import Scope
+from scope_ls.semantics.scopes.signatures import passed_by, positional_names
 from scope_ls.semantics.scopes.unit import Unit
 from scope_ls.syntax.tree import ancestors, arguments_of, last_name, start_of
 
@@ -214,12 +213,9 @@ def _by_call(view: View, place: Place, argument: ast.AST, hops: int) -> Writes:
         # With a third argument, the code binds its names there.
         return Writes(opener=place if argument not in call.args[:-1] else None)
     for function in functions_run(view, referent)[-1:]:
-        names = [each.arg for each in parameter_nodes(function.node.args)]
-        names = names[bool(names and class_of_self(function, names[0])) :]
-        passed: dict[ast.AST, str | None] = dict(zip(call.args, names, strict=False))
-        passed |= {each.value: each.arg for each in call.keywords}
-        if (name := passed.get(argument)) and name in names:
-            return _through(view, function, name, hops)
+        for name, passed in passed_by(call, positional_names(function)).items():
+            if passed is argument and name in function.bound:
+                return _through(view, function, name, hops)
     if is_first and type(call.func) is ast.Attribute and call.func.attr in _PATCHING_METHODS:
         return _of_keys(call.args[1:2], place)
     is_standard = referent.name.partition(".")[0] in sys.stdlib_module_names

@@ -43,10 +43,6 @@ def describe_callee(
             )
         )
         callee = Callee("", summary, True, is_certain)
-        if (proof := summary.proof) and referent.classes:
-            # A constructor's `self` is no argument.
-            proof = proof._replace(positional=proof.positional[1:])
-            callee = callee._replace(summary=summary._replace(proof=proof))
     else:
         callee = _from_library(referent, spelt)
     options = view.module.options

@@ -12,6 +12,7 @@ from scope_ls.semantics.flow.feasibility.values import UNKNOWN, literal
 from scope_ls.semantics.queries import View
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.scope import Scope
+from scope_ls.semantics.scopes.signatures import defaults_of, positional_names
 from scope_ls.semantics.summaries.summary import Proof
 
 _MOST_STATES = 400
@@ -49,14 +50,9 @@ def _proof(graph: Graph) -> Proof | None:
     ways = _ways_to_return(graph, parameters)
     if not ways or not all(ways) or len(ways) > _MOST_WAYS:
         return None
-    arguments = function.node.args
-    positional = [each.arg for each in arguments.posonlyargs + arguments.args]
-    defaults = [
-        *zip(reversed(positional), reversed(arguments.defaults), strict=False),
-        *zip([each.arg for each in arguments.kwonlyargs], arguments.kw_defaults, strict=True),
-    ]
+    defaults = defaults_of(function).items()
     return Proof(
-        tuple(positional),
+        positional_names(function),
         parameters,
         tuple((name, literal(node)) for name, node in defaults if literal(node) is not UNKNOWN),
         tuple(tuple((graph.term(subject), claim) for subject, claim in way) for way in ways),

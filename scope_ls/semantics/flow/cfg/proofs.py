@@ -7,6 +7,7 @@ from scope_ls.semantics.flow.cfg.builder import Builder
 from scope_ls.semantics.flow.cfg.graph import Fact
 from scope_ls.semantics.flow.feasibility.claims import Claim, equals
 from scope_ls.semantics.flow.feasibility.values import UNKNOWN, literal
+from scope_ls.semantics.scopes.signatures import passed_by
 from scope_ls.semantics.summaries.summary import Proof, Term
 
 
@@ -28,17 +29,11 @@ class _Arguments:
     def __init__(self, builder: Builder, call: ast.Call, proof: Proof) -> None:
         self.builder = builder
         self.parameters = proof.parameters
-        self.passed: dict[str | None, ast.expr] = {}
+        self.passed: dict[str, ast.expr] = {}
         if ast.Starred in map(type, call.args) or not all(each.arg for each in call.keywords):
             return
-        is_bound = type(call.func) is ast.Attribute and proof.positional[:1] in (
-            ("self",),
-            ("cls",),
-        )
-        receiver = [vars(call.func)["value"]] if is_bound else []
         self.passed |= {name: ast.Constant(value) for name, value in proof.defaults}
-        self.passed |= zip(proof.positional, receiver + call.args, strict=False)
-        self.passed |= {keyword.arg: keyword.value for keyword in call.keywords}
+        self.passed |= passed_by(call, proof.positional)
 
     def facts(self, term: Term, claim: Claim) -> list[Fact]:
         argument = self.passed.get(term) if isinstance(term, str) else None

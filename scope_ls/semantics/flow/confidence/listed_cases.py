@@ -13,6 +13,7 @@ from scope_ls.semantics.queries import View
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.referents import functions_run, resolve, spelling
 from scope_ls.semantics.scopes.scope import Scope
+from scope_ls.semantics.scopes.signatures import defaults_of, passed_by, positional_names
 from scope_ls.semantics.scopes.unit import Unit
 from scope_ls.syntax.tree import dotted_name, last_name, own_nodes
 
@@ -107,18 +108,11 @@ def _is_in_chain(statement: ast.AST, first: Any) -> bool:
 
 def values_passed(view: View, function: Scope, parameter: str) -> frozenset[object]:
     """What the calls in this file give a parameter, and its default: literals, or UNKNOWN."""
-    arguments = function.node.args
-    positional = [each.arg for each in arguments.posonlyargs + arguments.args]
-    defaults = dict(zip(reversed(positional), reversed(arguments.defaults), strict=False))
-    defaults |= zip([each.arg for each in arguments.kwonlyargs], arguments.kw_defaults, strict=True)
-    default = defaults.get(parameter)
-    values = {literal(default)} if default else set()
-    for call in _calls_of(view, function):
-        is_bound = type(call.func) is ast.Attribute and positional[:1] in (["self"], ["cls"])
-        passed = dict(zip(positional[is_bound:], call.args, strict=False))
-        passed |= {each.arg or "": each.value for each in call.keywords}
-        values.add(literal(passed.get(parameter, default)))
-    return frozenset(values)
+    default, positional = defaults_of(function).get(parameter), positional_names(function)
+    passed = [
+        passed_by(call, positional).get(parameter, default) for call in _calls_of(view, function)
+    ]
+    return frozenset(map(literal, [*passed, default] if default else passed))
 
 
 def _calls_of(view: View, function: Scope) -> Iterator[ast.Call]:

@@ -19,6 +19,7 @@ from scope_ls.semantics.scopes.occurrences import Place
 from scope_ls.semantics.scopes.readers import readers
 from scope_ls.semantics.scopes.referents import functions_run, resolve, spelling
 from scope_ls.semantics.scopes.scope import Scope
+from scope_ls.semantics.scopes.signatures import positional_names
 from scope_ls.semantics.scopes.unit import Unit
 from scope_ls.semantics.summaries.callees import Callee, describe_callee
 from scope_ls.semantics.summaries.summary import Change, Result, Use
@@ -337,8 +338,7 @@ def _escape_in_callee(
     if depth == _DEEPEST_CALL:
         return State.USED_AT_ONCE
     function = found[-1]
-    arguments = function.node.args
-    positional = [each.arg for each in arguments.posonlyargs + arguments.args]
+    positional = positional_names(function)
     is_constructor = function.name in ("__init__", "__new__") and "." not in callee
     if positional and class_of_self(function, positional[0]):
         positional = positional[1:]
