@@ -15,7 +15,7 @@ from scope_ls.semantics.scopes.referents import spelling
 from scope_ls.semantics.scopes.scope import Scope
 from scope_ls.semantics.scopes.unit import Unit
 from scope_ls.semantics.summaries.callees import describe_callee
-from scope_ls.syntax.tree import ancestors, blocks, statement_call
+from scope_ls.syntax.tree import ancestors, blocks, start_of, statement_call
 
 _JUMPS = (ast.Return, ast.Raise, ast.Break, ast.Continue)
 
@@ -68,12 +68,17 @@ def _may_be_cut_off(queries: Queries, host: Scope, node: Any, looks_above: bool 
         tests = parent.values if type(parent) is ast.BoolOp else [getattr(parent, "test", None)]
         if any(queries.query(_is_telling, host, test) for test in tests if test):
             return True
-        for block in blocks(parent) if looks_above and isinstance(node, ast.stmt) else ():
-            above = block[: block.index(node)] if node in block else ()
-            if any(_may_leave(queries, host, statement) for statement in above):
+        if looks_above and isinstance(node, ast.stmt):
+            first = queries.query(_first_to_leave, host, parent)
+            if first and start_of(first) < start_of(node):
                 return True
         node = parent
     return False
+
+
+def _first_to_leave(view: View, host: Scope, parent: ast.AST) -> ast.stmt | None:
+    statements = (each for block in blocks(parent) for each in block)
+    return next((each for each in statements if _may_leave(view, host, each)), None)
 
 
 def _may_leave(queries: Queries, host: Scope, statement: Any) -> bool:

@@ -1,12 +1,11 @@
 """The names that need a graph, beyond those that the definite-assignment pass suspects."""
 
 import ast
-from bisect import bisect_left
-from itertools import chain
 
 from scope_ls.semantics.dependencies import by_name
 from scope_ls.semantics.queries import Context, View
 from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.definitions import own_bindings
 from scope_ls.semantics.scopes.occurrences import EVERY_LINE
 from scope_ls.semantics.scopes.readers import functions_reading
 from scope_ls.semantics.scopes.referents import functions_run, resolve, spelling
@@ -96,34 +95,31 @@ def _is_read(view: View, name: str) -> bool:
 
 def _read_too_early(view: View, module: Scope, callee: ast.expr) -> set[str]:
     """The variables that this call reads, and that are not surely bound above it."""
-    unsure, last_lines = view.memo(module, _last_bindings)
-    first_late = bisect_left(last_lines, callee.lineno, key=lambda each: each.node.lineno)
-    late = frozenset(
-        chain(
-            unsure,
-            view.module.global_roles.keys() - module.bound,
-            (each.name for each in last_lines[first_late:]),
-        )
-    )
-    return view.cached(_read_by_call, spelling(callee), late) if late else set()
-
-
-@by_name
-def _read_by_call(view: View, spelt: str, names: frozenset[str]) -> set[str]:
-    module = view.module.scope
-    if not functions_run(view, resolve(view, module, spelt)):
+    spelt = spelling(callee)
+    reach = view.cached(_names_in_call, spelt)
+    if reach is not None and not reach:
         return set()
     from scope_ls.semantics.summaries.outer_names import reads_by_call
 
-    return {read.name for read in reads_by_call(view, module, spelt, names, True)}
-
-
-def _last_bindings(module: Scope) -> tuple[set[str], list[s.Binding]]:
-    """The variables that are not surely bound at the end, and each one's last binding, in order."""
-    last = {binding.name: binding for binding in module.bindings()}
-    return module.bound.keys() - module.unit.sure, sorted(
-        last.values(), key=lambda each: each.node.lineno
+    sure, global_roles = module.unit.sure, view.module.global_roles
+    late = frozenset(
+        name
+        for name in ([*module.bound, *global_roles] if reach is None else reach)
+        if name in module.bound or name in global_roles
+        if name not in sure or own_bindings(view, module, name)[-1].node.lineno >= callee.lineno
     )
+    return {read.name for read in reads_by_call(view, module, spelt, late, True)} if late else set()
+
+
+@by_name
+def _names_in_call(view: View, spelt: str) -> frozenset[str] | None:
+    """The outer names in all that a call from the top level may run. None if it is too much."""
+    if not (functions := functions_run(view, resolve(view, view.module.scope, spelt))):
+        return frozenset()
+    from scope_ls.semantics.summaries.outer_names import names_in_calls
+
+    each = [view.cached(names_in_calls, function) for function in functions]
+    return None if None in each else frozenset().union(*filter(None, each))
 
 
 def bound_nowhere_else(view: View, function: Scope) -> set[str]:

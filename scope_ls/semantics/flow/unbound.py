@@ -54,11 +54,8 @@ def reads_after(
     with build_graph(module, names, context, Detail(statements=statements)) as graph:
         for name, _, node, scope in reads:
             call = Call(Place(scope.unit.header, module))
-            graph.exit.link(
-                graph.step(
-                    g.READ, Access(name, node, scope, graph.variable(module, name), call=call)
-                )
-            )
+            access = Access(name, node, scope, graph.variable(module, name), call=call)
+            graph.exit.link(graph.step(g.READ, access))
         solve(graph, 0)
         found = _Reads(context, graph).unbound_reads(only={read.node for read in reads})
     return [each._replace(call=None) for each in found if not each.reason and not each.unbinder]

@@ -75,12 +75,12 @@ def unguarded_read(view: View, function: Scope, name: str) -> Occurrence | None:
 
 def _may_read(view: View, function: Scope, names: frozenset[str]) -> bool:
     """The gate of the graphs: whether it, or what it calls in any branch, mentions the names."""
-    reach = view.cached(_names_in_calls, function)
+    reach = view.cached(names_in_calls, function)
     return reach is None or not names.isdisjoint(reach)
 
 
 @by_name
-def _names_in_calls(view: View, start: Scope) -> frozenset[str] | None:
+def names_in_calls(view: View, start: Scope) -> frozenset[str] | None:
     """None if the calls go too far to list."""
     functions = [start]
     for function in functions:
