@@ -26,7 +26,7 @@ from scope_ls.semantics.triggers import OpenRead, Reason, UnboundRead
 from scope_ls.syntax.tree import LOOPS, ancestors, contains
 
 _MOST_DETOURS = 8
-_LOWERING = g.IMPROBABLE | {g.NO_ITERATION, g.NAMED_EXIT}
+_LOWERING = g.IMPROBABLE | {g.NAMED_EXIT}
 _BLOCKS = (*LOOPS, ast.If, ast.Try, ast.Match)
 
 
@@ -79,6 +79,7 @@ class _Reads:
         """A `while` test is built twice, and a closure is read at each of its calls."""
         self.bindings: dict[str, list[Step]] = {}
         self.unbound_names: set[str] = set()
+        self.no_iteration: dict[ast.AST, list[Step]] = {}
         for step in graph.steps:
             if step.kind == g.READ:
                 self.reads.setdefault(step.data.node, []).append(step)
@@ -86,6 +87,8 @@ class _Reads:
                 self.bindings.setdefault(step.data.name, []).append(step)
             elif step.kind == g.UNBIND:
                 self.unbound_names.add(step.data.name)
+            elif step.kind == g.NO_ITERATION:
+                self.no_iteration.setdefault(step.data, []).append(step)
 
     def unbound_reads(self, only: Collection[ast.AST] = ()) -> list[UnboundRead]:
         suspects = {
@@ -187,11 +190,21 @@ class _Reads:
 
     def _path(self, steps: list[Step], avoided: set[Step], takes_any: bool) -> list[Step] | None:
         direct = [step for step in steps if not step.data.call]
-        for barred in (_LOWERING, g.IMPROBABLE) if takes_any else (_LOWERING,):
+        empty_loops = self._empty_loops(steps[0].data.name)
+        attempts = [(_LOWERING, avoided | empty_loops)]
+        if takes_any:
+            attempts.append((g.IMPROBABLE, avoided))
+        for barred, ends in attempts:
             for step in direct or steps:
-                if path := self.search.path_to(step, barred, self._dead_ends(step.data) | avoided):
+                if path := self.search.path_to(step, barred, self._dead_ends(step.data) | ends):
                     return path
         return None
+
+    def _empty_loops(self, name: str) -> set[Step]:
+        """Where the loops that bind this name run no times."""
+        nodes = (step.data.node for step in self.bindings.get(name, ()))
+        around = {each for node in nodes for each in ancestors(self.host.unit.node, node)}
+        return {step for loop in around for step in self.no_iteration.get(loop, ())}
 
     @cached_property
     def _live(self) -> set[Step]:

@@ -60,7 +60,7 @@ def _while(builder: Builder, node: ast.While) -> None:
     """The test is built twice, so that a loop that never ran can be told from one that ended."""
     loop = exits.Loop(builder.graph, builder.block, node)
     first, builder.here = branch(builder, node.test, node)
-    never_ran = builder.add(g.NO_ITERATION)
+    never_ran = builder.add(g.NO_ITERATION, node)
     builder.here = loop.next_iteration
     builder.add(g.NEXT_ITERATION, node)
     again, ended = branch(builder, node.test, node)

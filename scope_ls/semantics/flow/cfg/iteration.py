@@ -140,7 +140,7 @@ def build_loop(
     if iterations.empty is not None:
         with builder.aside():
             builder.assume(iterations.empty, Note(loop.iter, Turn.EMPTY, within))
-            ends.append(builder.add(g.NO_ITERATION))
+            ends.append(builder.add(g.NO_ITERATION, within))
     elif not _is_written_out(builder, loop.iter):
         with builder.aside():
             ends.append(builder.add(g.UNLIKELY))

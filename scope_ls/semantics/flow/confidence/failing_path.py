@@ -49,7 +49,7 @@ class FailingPath:
         return {
             step: note
             for step, note in self.noted.items()
-            if self._holds_binding(note) and not self._leads_to_read(note)
+            if self.holds_binding(note.within) and not self._leads_to_read(note)
         }
 
     @cached_property
@@ -90,10 +90,12 @@ class FailingPath:
         if step.kind in (g.EXCEPTION, g.FAIL):
             ends = self.cause, *self.bindings
             return any(contains(each, node) for each in self.catchers(note.node) for node in ends)
-        return step.kind == g.NAMED_EXIT or self._leads_to_read(note) or self._holds_binding(note)
+        if step.kind == g.NAMED_EXIT:
+            return True
+        return self._leads_to_read(note) or self.holds_binding(note.within)
 
     def _leads_to_read(self, note: Note) -> bool:
         return contains(note.within, self.cause)
 
-    def _holds_binding(self, note: Note) -> bool:
-        return any(contains(note.within, binding) for binding in self.bindings)
+    def holds_binding(self, node: ast.AST) -> bool:
+        return any(contains(node, binding) for binding in self.bindings)

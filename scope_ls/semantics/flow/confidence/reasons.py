@@ -16,7 +16,9 @@ from scope_ls.syntax.tree import LOOPS, contains, last_name
 
 
 def _empty_loop(path: FailingPath) -> Step | None:
-    return path.last(g.NO_ITERATION)
+    """A loop that does not bind the name is no sign, even if the path needs it to be empty."""
+    empty = (step for step in reversed(path.steps) if step.kind == g.NO_ITERATION)
+    return next((step for step in empty if path.holds_binding(step.data)), None)
 
 
 def _named_exit(path: FailingPath) -> Step | None:
