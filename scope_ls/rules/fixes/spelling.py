@@ -24,10 +24,24 @@ _LIKENESS_TO_LOCAL = 0.85
 def visible_names(view: View, read: Occurrence) -> set[str]:
     """What the read could have meant: not what its own statement assigns."""
     scope = read.scope
-    names = {*view.module.at_hand, *view.module.starred, *scope.bound}
+    by_end, ends = view.cached(_globals_by_end), _ends(read.name) | _ends(read.node.id)
+    names = set(scope.bound).union(*(by_end.get(end, ()) for end in ends))
     for node in ancestors(scope.unit.node, read.node):
         names -= {getattr(target, "id", "") for target in getattr(node, "targets", ())}
     return names | enclosing_names(scope)
+
+
+def _globals_by_end(view: View) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for name in view.module.at_hand | view.module.starred:
+        for end in _ends(name, letters=1):
+            found.setdefault(end, []).append(name)
+    return found
+
+
+def _ends(name: str, letters: int = 2) -> set[str]:
+    """A slip leaves one end of a name as it was, but may put its first letter second."""
+    return {*_letters(name)[:letters], name[-4:]}
 
 
 def enclosing_names(scope: Scope) -> set[str]:
@@ -71,11 +85,8 @@ def near_miss(view: View, read: Occurrence) -> str | None:
 
 def _close_names(written: str, candidates: Iterable[str]) -> list[tuple[int, str]]:
     """Each with its grade, best first."""
-    start, end = _letters(written)[:2], written[-4:]
-    # A slip leaves one end of a name as it was, and that test is quick.
-    near = [
-        name for name in candidates if name[-4:] == end or name.lstrip("_")[:1].lower() in start
-    ]
+    ends = _ends(written)
+    near = [name for name in candidates if not ends.isdisjoint(_ends(name, letters=1))]
     grades = ((_closeness(written, name), name) for name in near if name != written)
     return sorted((grade, name) for grade, name in grades if grade is not None)
 

@@ -76,9 +76,14 @@ def _is_miss(step: Step, chain: Any) -> bool:
 def _is_listed_nearby(view: View, function: Unit, constants: frozenset[object]) -> bool:
     """Whether the function's class, or the module's top level, has a collection of just these."""
     cls = function.scope.parent
-    methods = [each.unit for each in cls.children] if cls and cls.type == s.CLASS else []
-    units = {view.module.skeleton, function, *methods}
+    if cls and cls.type == s.CLASS and constants in view.cached(_collections_in_methods, cls):
+        return True
+    units = view.module.skeleton, function
     return any(constants in view.memo(unit.scope, _collections) for unit in units)
+
+
+def _collections_in_methods(view: View, cls: Scope) -> set[frozenset[object]]:
+    return set().union(*(view.memo(each.unit.scope, _collections) for each in cls.children))
 
 
 def _collections(root: Scope) -> set[frozenset[object]]:
@@ -119,12 +124,20 @@ def _calls_of(view: View, function: Scope) -> Iterator[ast.Call]:
     parent = function.parent
     units = {view.module.skeleton, function.unit, *view.functions_using(function.name)}
     if parent and parent.type == s.CLASS:
-        units.update(each.unit for each in parent.children)
+        units.update(view.cached(_methods_by_callee, parent).get(function.name, ()))
     for unit in units:
         for call in view.memo(unit.scope, _calls_by_name).get(function.name, ()):
             found = functions_run(view, resolve(view, unit.scope, spelling(call.func)))
             if function in found or (not found and type(call.func) is ast.Name):
                 yield call
+
+
+def _methods_by_callee(view: View, cls: Scope) -> dict[str | None, list[Unit]]:
+    found: dict[str | None, list[Unit]] = {}
+    for unit in {each.unit for each in cls.children}:
+        for name in view.memo(unit.scope, _calls_by_name):
+            found.setdefault(name, []).append(unit)
+    return found
 
 
 def _calls_by_name(root: Scope) -> dict[str | None, list[ast.Call]]:
