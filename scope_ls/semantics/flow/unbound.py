@@ -190,8 +190,10 @@ class _Reads:
 
     def _path(self, steps: list[Step], avoided: set[Step], takes_any: bool) -> list[Step] | None:
         direct = [step for step in steps if not step.data.call]
-        empty_loops = self._empty_loops(steps[0].data.name)
-        attempts = [(_LOWERING, avoided | empty_loops)]
+        # The fewest ways first: each loop that may be empty adds to what the search must track.
+        attempts = [(_LOWERING | {g.NO_ITERATION}, avoided)]
+        if self.no_iteration:
+            attempts.append((_LOWERING, avoided | self._empty_loops(steps[0].data.name)))
         if takes_any:
             attempts.append((g.IMPROBABLE, avoided))
         for barred, ends in attempts:
