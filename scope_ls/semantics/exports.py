@@ -7,6 +7,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from scope_ls.semantics.imports import Import, ModuleName, imports_in
+from scope_ls.semantics.queries import View
+from scope_ls.semantics.scopes.builtins import MODULE_NAMES
 from scope_ls.semantics.scopes.module import Module
 from scope_ls.semantics.scopes.scope import Scope
 from scope_ls.semantics.scopes.unit import Unit
@@ -90,6 +92,13 @@ def read_dunder_all(module: Module) -> DunderAll | None:
 def top_level_entries(scope: Scope) -> list[Entry]:
     """The entries alone, which follow from the skeleton."""
     return _Reader(scope.unit).entries
+
+
+def missing_exports(view: View) -> frozenset[str]:
+    module = view.module
+    own = (module.implicit - module.builtins) | MODULE_NAMES
+    names = {each.name for each in top_level_entries(module.scope) if each.state == PRESENT}
+    return frozenset(name for name in names - own if not module.binds(name))
 
 
 def may_remove_entries(root: ast.AST) -> bool:

@@ -108,10 +108,14 @@ def _shadowing(context: Context) -> Iterable[object]:
     return [each for scope in _functions(context) for each in shadowing_locals(context, scope)]
 
 
-@_source(_is_skeleton, t.ExportList)
-def _exports(context: Context) -> Iterable[object]:
+@_source(_is_skeleton, t.MissingExports)
+def _exports(context: Context) -> Iterator[object]:
     scope = context.unit.scope
-    return [t.ExportList(scope)] if not scope.parent and "__all__" in scope.bound else []
+    if not scope.parent and "__all__" in scope.bound and not context.options.is_package:
+        from scope_ls.semantics.exports import missing_exports
+
+        if names := context.query(missing_exports):
+            yield t.MissingExports(scope, names)
 
 
 @_source(None, t.UnreadLocal)

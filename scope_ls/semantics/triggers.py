@@ -88,10 +88,11 @@ class LateBinding(NamedTuple):
     reason: Reason | None
 
 
-class ExportList(NamedTuple):
-    """The trigger for a module that binds `__all__`."""
+class MissingExports(NamedTuple):
+    """The names that a module's `__all__` surely holds, and that nothing in the file binds."""
 
     scope: Scope
+    names: frozenset[str]
 
 
 class UnreadLocal(NamedTuple):

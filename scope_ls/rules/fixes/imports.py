@@ -7,10 +7,7 @@ from copy import copy
 from scope_ls.rules.findings import Fix, likely_if, safe_if
 from scope_ls.rules.fixes.declarations import add_declaration
 from scope_ls.rules.fixes.statements import insert_before_uses, remove_statement, statement_of
-from scope_ls.semantics.flow.cfg import graph as g
-from scope_ls.semantics.flow.cfg.build import build_graph
 from scope_ls.semantics.flow.dataflow.entry import is_bound_unseen
-from scope_ls.semantics.flow.dataflow.states import solve
 from scope_ls.semantics.imports import ModuleName, read_import
 from scope_ls.semantics.queries import View
 from scope_ls.semantics.scopes import scope as s
@@ -64,6 +61,10 @@ def _always_fails_first(view: View, function: Scope, name: str) -> bool:
 
     A run that does may work today, and its import may give another object than the module's did.
     """
+    from scope_ls.semantics.flow.cfg import graph as g
+    from scope_ls.semantics.flow.cfg.build import build_graph
+    from scope_ls.semantics.flow.dataflow.states import solve
+
     with build_graph(function, frozenset({name}), view) as graph:
         solve(graph, 0)
         variable = graph.variable(function, name)

@@ -37,23 +37,19 @@ from scope_ls.semantics.exports import (
 from scope_ls.semantics.imports import imports_in
 from scope_ls.semantics.namespaces import module_writes
 from scope_ls.semantics.queries import Context, View
-from scope_ls.semantics.scopes.builtins import MODULE_NAMES
 from scope_ls.semantics.scopes.scope import Scope
-from scope_ls.semantics.triggers import ExportList
+from scope_ls.semantics.triggers import MissingExports
 from scope_ls.syntax.tree import ancestors
 
 RULE = Rule(__name__, __doc__, WARNING, None)
 
 
-@RULE.on(ExportList)
-def check(exports: ExportList, context: Context) -> Iterator[Finding]:
-    scope = exports.scope
-    if context.options.is_package or "__getattr__" in scope.bound:
+@RULE.on(MissingExports)
+def check(trigger: MissingExports, context: Context) -> Iterator[Finding]:
+    scope, missing = trigger
+    if "__getattr__" in scope.bound or context.query(_function_may_remove):
         return
     entries = [entry for entry in top_level_entries(scope) if entry.state == PRESENT]
-    missing = context.query(_missing, frozenset(entry.name for entry in entries))
-    if not missing or context.query(_function_may_remove):
-        return
     writes = context.query(module_writes)
     missing = frozenset() if writes.is_open else missing - writes.names
     for entry in dict.fromkeys(entries):
@@ -66,12 +62,6 @@ def check(exports: ExportList, context: Context) -> Iterator[Finding]:
                 f"{name!r} is in __all__, but the module does not define it",
                 propose_fixes=partial(respell, name, spans, scope.bound) if spans else tuple,
             )
-
-
-def _missing(view: View, names: frozenset[str]) -> frozenset[str]:
-    module = view.module
-    own = (module.implicit - module.builtins) | MODULE_NAMES
-    return frozenset(name for name in names if name not in own and not module.binds(name))
 
 
 def _function_may_remove(view: View) -> bool:

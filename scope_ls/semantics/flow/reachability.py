@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Collection
 from enum import IntEnum
+from itertools import pairwise, takewhile
 from typing import Any
 
 from scope_ls.semantics.dependencies import by_name
@@ -32,8 +33,9 @@ def reach_of(context: Context, reads: list[Occurrence]) -> dict[ast.AST, Reach]:
     outer = context.query(_of_definition, unit) if reads and unit.scope.parent else Reach.FREELY
     places = {read.node: _places(read) for read in reads}
     wanted: dict[Scope, set[ast.AST]] = {}
+    last = max(places, key=start_of, default=None)
     for host, node in (place for each in places.values() for place in each):
-        if _may_be_cut_off(context, host, node):
+        if _may_be_cut_off(context, host, node, last):
             wanted.setdefault(host, set()).add(node)
     names = frozenset(read.name for read in reads)
     found: dict[ast.AST, Reach] = {}
@@ -55,30 +57,34 @@ def _places(read: Occurrence) -> list[tuple[Scope, ast.AST]]:
 
 def _of_definition(view: View, function: Unit) -> Reach:
     module, header = view.module.scope, function.header
-    if not _may_be_cut_off(view, module, header, looks_above=False):
+    if not _may_be_cut_off(view, module, header, None):
         return Reach.FREELY
     return view.cached(_by_graph, module, frozenset[str](), None).get(header, Reach.FREELY)
 
 
-def _may_be_cut_off(queries: Queries, host: Scope, node: Any, looks_above: bool = True) -> bool:
-    """The gate of the graph: whether a telling test, a jump or an exit stands around or above."""
+def _may_be_cut_off(queries: Queries, host: Scope, node: Any, last: ast.AST | None) -> bool:
+    """The gate of the graph: whether a telling test, a jump or an exit stands around or above.
+
+    It looks above only if given the last of the unit's reads, so that one pass serves them all.
+    """
     if host.unit.has_dead_code:
         return True
     for parent in ancestors(host.node, node):
         tests = parent.values if type(parent) is ast.BoolOp else [getattr(parent, "test", None)]
         if any(queries.query(_is_telling, host, test) for test in tests if test):
             return True
-        if looks_above and isinstance(node, ast.stmt):
-            first = queries.query(_first_to_leave, host, parent)
+        if last and isinstance(node, ast.stmt):
+            first = queries.query(_first_to_leave, host, parent, last)
             if first and start_of(first) < start_of(node):
                 return True
         node = parent
     return False
 
 
-def _first_to_leave(view: View, host: Scope, parent: ast.AST) -> ast.stmt | None:
+def _first_to_leave(view: View, host: Scope, parent: ast.AST, last: ast.AST) -> ast.stmt | None:
     statements = (each for block in blocks(parent) for each in block)
-    return next((each for each in statements if _may_leave(view, host, each)), None)
+    above = takewhile(lambda pair: start_of(pair[1]) <= start_of(last), pairwise(statements))
+    return next((each for each, _ in above if _may_leave(view, host, each)), None)
 
 
 def _may_leave(queries: Queries, host: Scope, statement: Any) -> bool:

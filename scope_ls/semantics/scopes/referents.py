@@ -50,6 +50,9 @@ def spelling(node: ast.AST) -> str:
 @by_name
 def qualified_name(view: View, scope: Scope, spelt: str) -> str:
     """Empty for what this file defines, for what a call returns, and where we cannot tell."""
+    first = spelt.partition(".")[0]
+    if scope.bound.get(first) == s.PARAMETER:
+        return ""
     referent = resolve(view, scope, spelt)
     return "" if referent.is_instance else referent.name
 

@@ -1,6 +1,8 @@
 """The cheap tests that keep graphs away from most code change no finding."""
 
 import os
+import subprocess
+import sys
 
 import pytest
 
@@ -53,3 +55,19 @@ def test_without_the_definite_assignment_pass(with_gates, monkeypatch):
 def test_with_a_graph_for_every_unresolved_name(with_gates, monkeypatch):
     monkeypatch.setattr(reachability, "_may_be_cut_off", lambda *_, **__: True)
     assert_same(findings(), with_gates)
+
+
+@pytest.mark.parametrize(
+    ("source", "findings", "unloaded"),
+    [
+        ("__all__ = ['f']\ndef f(x):\n    return x\n", 0, "scope_ls.rules.runtime"),
+        ("def f(x):\n    return y\n", 1, "scope_ls.semantics.flow.cfg.build"),
+    ],
+)
+def test_plain_code_does_not_pay_for_imports(source, findings, unloaded):
+    program = f"""
+import sys, scope_ls
+assert len(scope_ls.analyze({source!r}).findings) == {findings}
+assert not [name for name in sys.modules if name.startswith({unloaded!r})]
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)
