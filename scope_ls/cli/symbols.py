@@ -12,7 +12,6 @@ from scope_ls.project.files.discovery import find_files
 from scope_ls.project.loader import open_file
 from scope_ls.project.problems import NewerPythonFound, Problem, internal_error
 from scope_ls.semantics.scopes.module import Module
-from scope_ls.syntax.nodes import Broken
 
 
 def run(arguments: Namespace) -> int:
@@ -45,12 +44,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _first_syntax_error(module: Module, listing: Listing) -> Iterator[str]:
-    faults = [
-        candidate.node.fault.moved(unit.line(candidate.node))
-        for unit in module.units
-        for candidate in unit.candidates
-        if type(candidate.node) is Broken
-    ]
+    faults = [node.fault.moved(unit.line(node)) for unit in module.units for node in unit.broken]
     if faults:
         message, span, _ = min(faults, key=lambda fault: fault.span)
         place = f"{listing.path}, {listing.describe(span.line)}"

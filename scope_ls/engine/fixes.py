@@ -121,10 +121,6 @@ class _Independent:
         return any(
             other.span[:2] <= edit.span[2:]
             and edit.span[:2] <= other.span[2:]
-            and not (_adds_line(edit) and _adds_line(other) and edit != other)
+            and not (edit.adds_lines and other.adds_lines and edit != other)
             for other in self._edits[max(index - 1, 0) : index + 1]
         )
-
-
-def _adds_line(edit: Edit) -> bool:
-    return edit.span[:2] == edit.span[2:] and not edit.span.column and edit.text.endswith("\n")

@@ -13,7 +13,6 @@ from scope_ls.semantics.scopes.module import Module
 from scope_ls.semantics.scopes.occurrences import occurrences
 from scope_ls.semantics.scopes.unit import Unit
 from scope_ls.syntax.edits import EditMap, Position
-from scope_ls.syntax.nodes import Broken
 
 # Degrees of harm. A new finding may only have been uncovered, and be no fault of the fix.
 NEW_WARNING, NEW_ERROR, DAMAGE = range(1, 4)
@@ -100,10 +99,9 @@ class Trial:
                 yield _Fault(rule, span[:2], subject, DAMAGE if raises == "SyntaxError" else degree)
         # Only a function's first broken line is a finding, and to uncover the next is no harm.
         for unit in analysis.module.units if is_broken else ():
-            for node, _, _ in unit.candidates:
-                if type(node) is Broken:
-                    span = node.fault.moved(unit.line(node)).span
-                    yield _Fault(SYNTAX_ERROR, span[:2], "", DAMAGE)
+            for node in unit.broken:
+                span = node.fault.moved(unit.line(node)).span
+                yield _Fault(SYNTAX_ERROR, span[:2], "", DAMAGE)
 
     def _changed_faults(self, batch: "_Batch", analysis: Analysis) -> Iterator[Harm]:
         """Each new fault, and each finding that its fix has left."""

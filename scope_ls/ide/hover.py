@@ -103,8 +103,8 @@ def _origin(document: Document, variable: Variable, scope: Scope) -> str:
         return f"It belongs to {describe(owner)}, bound by {listing(binders)}."
     if owner.type != s.MODULE:
         return f"The compiler provides it for {describe(owner)}."
-    generic = bool(getattr(scope.node, "type_params", None))
-    if scope.type == s.CLASS and name in builtins.class_body_names(module.options.target, generic):
+    target = module.options.target
+    if scope.type == s.CLASS and name in builtins.class_body_names(target, scope.is_generic):
         return f"Python sets it at the start of {describe(scope)}."
     if name in module.starred:
         return "It belongs to the module, bound by a star import."

@@ -102,12 +102,9 @@ def hand_over(interpreter: str, arguments: Sequence[str], stdin: bytes | None = 
 
 
 def _broken(module: Module) -> Iterator[Span]:
-    from scope_ls.syntax.nodes import Broken
 
     for unit in module.units:
-        for candidate in unit.candidates:
-            if type(candidate.node) is Broken:
-                yield unit.span(candidate.node)
+        yield from map(unit.span, unit.broken)
 
 
 def _candidates(target: Version, python: str | None) -> Iterator[str]:

@@ -49,6 +49,10 @@ class View:
         self.depend_on(scope.unit)
         return scope
 
+    def scope_of(self, handle: Scope | Unit) -> Scope:
+        """A function of another unit is given as that unit, since every edit replaces its scope."""
+        return handle if isinstance(handle, Scope) else self.depend_on(handle).scope
+
     def functions_using(self, name: str) -> Collection[Unit]:
         """The functions that have the name as a local or take it from outside, in no order."""
         self.dependencies.add(name)

@@ -15,6 +15,11 @@ class Edit(NamedTuple):
     text: str
     """Its lines end in a bare newline, whatever the file's do."""
 
+    @property
+    def adds_lines(self) -> bool:
+        """Whether it only puts whole lines before another."""
+        return self.span[:2] == self.span[2:] and not self.span.column and self.text.endswith("\n")
+
 
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:
     """Apply edits that do not overlap. New lines end as the file's first line does."""

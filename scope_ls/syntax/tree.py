@@ -12,6 +12,7 @@ start_of = attrgetter("lineno", "col_offset")
 end_of = attrgetter("end_lineno", "end_col_offset")
 
 LOOPS = (ast.For, ast.AsyncFor, ast.While)
+JUMPS = (ast.Return, ast.Raise, ast.Break, ast.Continue)
 _BRANCHING = {*LOOPS, ast.If, ast.Try, ast.TryStar, ast.With, ast.AsyncWith, ast.Match}
 _LISTS_IN_ORDER = frozenset({"body", "orelse", "finalbody", "elts", "keys", "values"})
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)

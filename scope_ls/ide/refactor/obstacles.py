@@ -11,7 +11,6 @@ from scope_ls.ide.variables import Variable, bindings_of_variable, mentions_of, 
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.module import Module
 from scope_ls.semantics.scopes.scope import Scope
-from scope_ls.syntax.nodes import Broken
 from scope_ls.syntax.tree import ancestors
 
 # Each looks at the names around it, unless it gets more than this many arguments.
@@ -58,9 +57,8 @@ def star_import_line(module: Module, name: str) -> int | None:
 def _check_visible(document: Document, variable: Variable) -> None:
     module, (owner, name) = document.analysis.module, variable
     for unit in module.units if owner.unit is module.skeleton else [owner.unit]:
-        for node, _, _ in unit.candidates:
-            if type(node) is Broken:
-                raise Obstacle(f"Line {unit.line(node)} does not parse, and may use `{name}`.")
+        if broken := unit.broken:
+            raise Obstacle(f"Line {unit.line(broken[0])} does not parse, and may use `{name}`.")
     holding = {
         scope
         for mention in mentions_of(document, variable)

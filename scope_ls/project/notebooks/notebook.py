@@ -122,7 +122,7 @@ class Notebook:
         if span.end_line == lines.stop and span.end_column:
             return False
         written = _lines(self._cells[cell])
-        if span[:2] == span[2:] and not span.column and edit.text.endswith("\n"):
+        if edit.adds_lines:
             return not written[placed.line - 1].lstrip().startswith("%%")
         if tuple(self._lines[span.line - 1 : span.end_line]) == (
             written[placed.line - 1 : placed.end_line]

@@ -14,7 +14,6 @@ from scope_ls.semantics.namespaces import module_writes
 from scope_ls.semantics.options import Options
 from scope_ls.semantics.queries import View
 from scope_ls.semantics.scopes.module import Module
-from scope_ls.syntax.nodes import Broken
 from scope_ls.syntax.parsing import parse_module
 from scope_ls.syntax.source import Source
 from scope_ls.syntax.tree import ancestors, last_name
@@ -78,9 +77,7 @@ def _read(text: str, path: str) -> Exports | None:
         listed = _listed(module)
     except (Unresolved, RecursionError):
         return None
-    if any(
-        type(candidate.node) is Broken for unit in module.units for candidate in unit.candidates
-    ):
+    if any(unit.is_broken for unit in module.units):
         return None
     stars = tuple(each.module for each in imports_in(module.tree.body) if each.name == STAR)
     writes = module_writes(View(module))

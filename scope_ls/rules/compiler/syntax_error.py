@@ -63,10 +63,7 @@ def _fixes(candidate: Candidate) -> Iterator[Fix]:
 def _first_faults(view: View, unit: Unit) -> frozenset[Broken]:
     """Those to report: a later one in the same stretch is often an effect of the first."""
     module = view.module
-    nodes = sorted(
-        (candidate.node for candidate in unit.candidates if type(candidate.node) is Broken),
-        key=start_of,
-    )
+    nodes = sorted(unit.broken, key=start_of)
     if unit is not module.skeleton or len(nodes) == 1:
         return frozenset(nodes[:1])
     functions, cells = sorted(node.lineno for node in module.functions), module.source.cell_starts

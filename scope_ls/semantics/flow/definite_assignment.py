@@ -13,7 +13,6 @@ from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.scope import END_MAYBE, MAYBE, STOP, Binding, Scope
 from scope_ls.semantics.scopes.unit import Unit
 
-_UNBINDS = s.DELETE | s.EXCEPT_TARGET
 _SPECIAL = ~s.GIVES_VALUE | s.EXCEPT_TARGET
 
 
@@ -101,7 +100,7 @@ class _State:
             return  # `_conclude` passes these names over the class
         sure, bound = self.sure, self.scope.bound
         for name in inner.outer:
-            if name in sure and not bound[name] & _UNBINDS:
+            if name in sure and not bound[name] & s.UNBINDS:
                 continue
             if inner.type in s.RUNS_IN_PLACE and name in inner.outer_now and name not in sure:
                 self.now.add(name)
@@ -188,7 +187,7 @@ def _conclude(scope: Scope, now: set[str], later: set[str]) -> None:
     if scope.type == s.MODULE:
         scope.outer = now | later
         scope.outer_now = now
-        suspects = (now & own) | {name for name in later & own if scope.bound[name] & _UNBINDS}
+        suspects = (now & own) | {name for name in later & own if scope.bound[name] & s.UNBINDS}
     elif scope.type == s.CLASS:
         # A class body that lacks a name looks in the module, so its suspects are outer names too.
         suspects = now & own if scope.host.parent else set()
@@ -208,7 +207,7 @@ def _conclude(scope: Scope, now: set[str], later: set[str]) -> None:
             scope.outer_now, scope.outer = now - suspects, scope.outer - suspects
     for name in scope.declared:
         scope.outer.add(name)
-        if scope.bound.get(name, 0) & _UNBINDS:
+        if scope.bound.get(name, 0) & s.UNBINDS:
             suspects.add(name)
     if suspects and scope.evaluated:
         scope.unit.suspects.setdefault(scope.host, set()).update(suspects)

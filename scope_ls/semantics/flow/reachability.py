@@ -16,9 +16,7 @@ from scope_ls.semantics.scopes.referents import spelling
 from scope_ls.semantics.scopes.scope import Scope
 from scope_ls.semantics.scopes.unit import Unit
 from scope_ls.semantics.summaries.callees import describe_callee
-from scope_ls.syntax.tree import ancestors, blocks, start_of, statement_call
-
-_JUMPS = (ast.Return, ast.Raise, ast.Break, ast.Continue)
+from scope_ls.syntax.tree import JUMPS, ancestors, blocks, start_of, statement_call
 
 
 class Reach(IntEnum):
@@ -90,7 +88,7 @@ def _first_to_leave(view: View, host: Scope, parent: ast.AST, last: ast.AST) -> 
 def _may_leave(queries: Queries, host: Scope, statement: Any) -> bool:
     if type(statement) is ast.If:
         ends = [block[-1] for block in blocks(statement)]
-        leaves = any(isinstance(end, _JUMPS) or _may_leave(queries, host, end) for end in ends)
+        leaves = any(isinstance(end, JUMPS) or _may_leave(queries, host, end) for end in ends)
         return leaves and queries.query(_is_telling, host, statement.test)
     if type(statement) is ast.Assert:
         return queries.query(_is_telling, host, statement.test)

@@ -11,11 +11,9 @@ from scope_ls.semantics.scopes.readers import functions_reading
 from scope_ls.semantics.scopes.referents import functions_run, resolve, spelling
 from scope_ls.semantics.scopes.scope import Scope
 from scope_ls.syntax.nodes import BreakLevels
-from scope_ls.syntax.tree import own_statements
+from scope_ls.syntax.tree import JUMPS, own_statements
 
-_UNBINDS = s.DELETE | s.EXCEPT_TARGET
 _LEADS_TO_OWN_CODE = s.DEF | s.CLASS_DEF | s.ASSIGN | s.ANNOTATED_ASSIGN
-_JUMPS = (ast.Raise, ast.Return, ast.Break, ast.Continue)
 
 
 def suspect_names(context: Context) -> dict[Scope, set[str]]:
@@ -54,7 +52,7 @@ def _unproven_lines(context: Context) -> list[range]:
     for call, statement in unit.managers:
         if context.query(_may_swallow, unit.scope, spelling(call.func)):
             # It also takes a branch that leaves from in here to have ended.
-            if any(isinstance(each, _JUMPS) for each in own_statements(statement.body)):
+            if any(isinstance(each, JUMPS) for each in own_statements(statement.body)):
                 return [EVERY_LINE]
             is_last = call is statement.items[-1].context_expr
             first = statement.body[0].lineno if is_last else call.lineno
@@ -74,7 +72,7 @@ def _read_by_functions(context: Context, module: Scope) -> set[str]:
     """The module's variables that a function may read too early or too late."""
     bound, skeleton = module.bound, module.unit
     names = {
-        name for name, roles in bound.items() if roles & _UNBINDS and context.query(_is_read, name)
+        name for name, roles in bound.items() if roles & s.UNBINDS and context.query(_is_read, name)
     }
     first_calls: dict[str, ast.expr] = {}
     for callee in skeleton.calls:

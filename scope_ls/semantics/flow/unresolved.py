@@ -109,10 +109,9 @@ def _class_seen_by(scope: Scope) -> Scope | None:
 
 def _is_implicit(context: Context, read: Occurrence) -> bool:
     name, scope = read.name, read.scope
-    if cls := _class_seen_by(scope):
-        is_generic = bool(getattr(cls.node, "type_params", None))
-        if name in class_body_names(context.target, is_generic):
-            return True
+    cls = _class_seen_by(scope)
+    if cls and name in class_body_names(context.target, cls.is_generic):
+        return True
     if context.options.is_notebook and re.fullmatch(r"_(i*\d*|[iod]h)|__IPYTHON__", name):
         return True
     if name in ("get_ipython", "display"):

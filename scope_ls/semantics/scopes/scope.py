@@ -57,6 +57,7 @@ TYPING_ONLY = 1 << 19  # in `Scope.bound`, replaces the role under `if TYPE_CHEC
 
 GIVES_VALUE = ~(AUGMENT | BARE_ANNOTATION | DELETE | GLOBAL | NONLOCAL | TYPING_ONLY)
 STORES = GIVES_VALUE | AUGMENT
+UNBINDS = DELETE | EXCEPT_TARGET
 ANNOTATES = ANNOTATED_ASSIGN | BARE_ANNOTATION
 VARIABLE = ASSIGN | AUGMENT | ANNOTATES | WALRUS | PARAMETER
 
@@ -240,6 +241,10 @@ class Scope:
         inner = (Scope, type(self.unit))
         found: list[Any] = [item for item in self.trace if type(item) in inner]
         return [item if type(item) is Scope else item.scope for item in found]
+
+    @property
+    def is_generic(self) -> bool:
+        return bool(getattr(self.node, "type_params", None))
 
     @property
     def own_children(self) -> list[Scope]:

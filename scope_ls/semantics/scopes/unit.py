@@ -86,9 +86,13 @@ class Unit:
         """The cache of `resolve.unit_blocks`. Stale if it lacks `scope`."""
 
     @property
+    def broken(self) -> list[Broken]:
+        """The statements that stand for text which does not parse."""
+        return [node for node, _, _ in self.candidates if type(node) is Broken]
+
+    @property
     def is_broken(self) -> bool:
-        """Whether any of its text does not parse."""
-        return any(type(candidate.node) is Broken for candidate in self.candidates)
+        return bool(self.broken)
 
     def line(self, node: Any) -> int:
         line: int = node.lineno + self.offset

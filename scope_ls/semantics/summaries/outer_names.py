@@ -60,7 +60,7 @@ def reads_by_closure(
     view: View, closure: Scope | Unit, names: frozenset[str]
 ) -> tuple[Occurrence, ...]:
     """The reads of these variables of the enclosing host that the closure's own text may make."""
-    scope = closure if isinstance(closure, Scope) else view.depend_on(closure).scope
+    scope = view.scope_of(closure)
     assert scope.parent
     return tuple(_of_host(view, scope, _outer_use(view, scope).reads, scope.parent.host, names))
 

@@ -41,7 +41,7 @@ def _same_test(path: FailingPath) -> Step | None:
 def _first_iteration(path: FailingPath) -> Step | None:
     """A test of state that the loop changes holds the read back, or starts a group."""
     loop = next((n for n in reversed(path.ancestors(path.cause)) if isinstance(n, LOOPS)), None)
-    if not loop or path.exceptions or not any(contains(loop, each) for each in path.bindings):
+    if not loop or path.exceptions or not path.holds_binding(loop):
         return None
     preset = {step.data.key for step in path.steps if step.kind == g.ASSIGN and step.data.facts}
     changed = {each.name for each in path.host.bindings() if contains(loop, each.node)}

@@ -16,8 +16,8 @@ def bound_on_entry(context: Context, graph: Graph) -> int:
         if owner.parent and owner.bound.get(name, 0) & s.GUESSED:
             is_bound = True
         elif owner.type == s.CLASS:
-            is_generic = bool(getattr(owner.node, "type_params", None))
-            is_made = name in class_body_names(context.target, is_generic) or name in s.CLASS_CELLS
+            made = class_body_names(context.target, owner.is_generic)
+            is_made = name in made or name in s.CLASS_CELLS
             is_bound = is_made or context.query(class_writes, owner).may_bind(name)
         elif owner.parent:
             is_bound = owner.host is not host

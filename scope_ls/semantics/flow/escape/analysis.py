@@ -313,7 +313,7 @@ def handle_of(closure: Scope, parent: Scope) -> Scope | Unit:
 
 def _is_factory(view: View, handle: Scope | Unit, captured: str) -> bool:
     """Whether calling the function leaves the read of the captured name still to come."""
-    function = handle if isinstance(handle, Scope) else view.depend_on(handle).scope
+    function = view.scope_of(handle)
     if function.yields or function.is_async_function:
         return True
     return any(

@@ -69,7 +69,7 @@ def _captures(context: Context, owner: Scope, items: list[Any]) -> Iterator[Capt
         if isinstance(inner, Unit):
             names = context.query(_outer_names, inner)
             # An edit gives the function a new scope, which a trigger must not outlive.
-            inner = context.query(_scope_of, inner) if names & rebound.keys() else inner.scope
+            inner = context.query(View.scope_of, inner) if names & rebound.keys() else inner.scope
         else:
             names = inner.outer
         if inner.type in _CLOSURES and inner.evaluated:
@@ -82,7 +82,3 @@ def _captures(context: Context, owner: Scope, items: list[Any]) -> Iterator[Capt
 
 def _outer_names(view: View, unit: Unit) -> set[str]:
     return view.depend_on(unit).scope.outer
-
-
-def _scope_of(view: View, unit: Unit) -> Scope:
-    return view.depend_on(unit).scope

@@ -65,7 +65,7 @@ def _late_bindings(
 
 def _first_read(view: View, handle: Scope | Unit, name: str) -> Occurrence | None:
     """None if the closure also assigns the variable, for then it is meant to be shared."""
-    closure = handle if isinstance(handle, Scope) else view.depend_on(handle).scope
+    closure = view.scope_of(handle)
     owner = closure.owner(name)
     scopes = [scope for scope in closure.walk() if scope.owner(name) is owner]
     if any(name in scope.bound for scope in scopes):
