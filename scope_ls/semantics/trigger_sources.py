@@ -111,7 +111,8 @@ def _shadowing(context: Context) -> Iterable[object]:
 @_source(_is_skeleton, t.MissingExports)
 def _exports(context: Context) -> Iterator[object]:
     scope = context.unit.scope
-    if not scope.parent and "__all__" in scope.bound and not context.options.is_package:
+    may_have_more = context.options.is_package or "__getattr__" in scope.bound
+    if not scope.parent and "__all__" in scope.bound and not may_have_more:
         from scope_ls.semantics.exports import missing_exports
 
         if names := context.query(missing_exports):

@@ -47,7 +47,7 @@ RULE = Rule(__name__, __doc__, WARNING, None)
 @RULE.on(MissingExports)
 def check(trigger: MissingExports, context: Context) -> Iterator[Finding]:
     scope, missing = trigger
-    if "__getattr__" in scope.bound or context.query(_function_may_remove):
+    if context.query(_function_may_remove):
         return
     entries = [entry for entry in top_level_entries(scope) if entry.state == PRESENT]
     writes = context.query(module_writes)

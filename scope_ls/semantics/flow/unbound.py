@@ -192,8 +192,9 @@ class _Reads:
         direct = [step for step in steps if not step.data.call]
         # The fewest ways first: each loop that may be empty adds to what the search must track.
         attempts = [(_LOWERING | {g.NO_ITERATION}, avoided)]
-        if self.no_iteration:
-            attempts.append((_LOWERING, avoided | self._empty_loops(steps[0].data.name)))
+        own = self._empty_loops(steps[0].data.name) if self.no_iteration else set()
+        if not all(map(own.issuperset, self.no_iteration.values())):
+            attempts.append((_LOWERING, avoided | own))
         if takes_any:
             attempts.append((g.IMPROBABLE, avoided))
         for barred, ends in attempts:

@@ -52,7 +52,7 @@ def qualified_name(view: View, scope: Scope, spelt: str) -> str:
     """Empty for what this file defines, for what a call returns, and where we cannot tell."""
     first = spelt.partition(".")[0]
     if scope.bound.get(first) == s.PARAMETER:
-        return ""
+        return ""  # the common case, which `resolve` would take long to confirm
     referent = resolve(view, scope, spelt)
     return "" if referent.is_instance else referent.name
 
