@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 from scope_ls.engine.document import Document
 from scope_ls.ide.symbol_table import SymbolTable, symbol_table
-from scope_ls.project.config.configuration import Configuration
 from scope_ls.project.files.contents import decode
+from scope_ls.project.index.sharing import shared_configuration
 from scope_ls.project.interpreters import is_unreadable
-from scope_ls.project.loader import Opened, open_text
+from scope_ls.project.loader import Opened, open_in_project
 from scope_ls.project.problems import Problem
 from scope_ls.project.visible import offered_fixes, visible_findings
 from scope_ls.rules import findings as engine
+from scope_ls.semantics.modules.project import OtherFile
 from scope_ls.syntax.edits import Edit as TextEdit
 from scope_ls.syntax.source import Span
 
@@ -25,6 +26,8 @@ class Related(NamedTuple):
     column: int
     message: str
     cell: int | None
+    path: str | None = None
+    """Absolute. None for a place in the analysed text."""
 
 
 class Edit(NamedTuple):
@@ -34,6 +37,8 @@ class Edit(NamedTuple):
     end_column: int
     text: str
     cell: int | None
+    path: str | None = None
+    """Absolute. None for an edit of the analysed text."""
 
 
 class Fix(NamedTuple):
@@ -55,6 +60,8 @@ class Finding(NamedTuple):
     related: tuple[Related, ...]
     fixes: tuple[Fix, ...]
     cell: int | None
+    entry: str | None = None
+    """For `circular-import`, the module whose import fails here."""
 
 
 class Scope(NamedTuple):
@@ -122,21 +129,29 @@ class Result:
     def _finding(self, finding: engine.Finding, offered: list[engine.Fix]) -> Finding:
         place, cell = self._place(finding.span)
         related = []
-        for span, message in finding.related:
-            (line, column, *_), other = self._place(span)
-            related.append(Related(line, column, self._reword(message, cell), other))
+        for span, message, file in finding.related:
+            (line, column, *_), other = self._place(span, file)
+            related.append(
+                Related(line, column, self._reword(message, cell), other, file and file.path)
+            )
         fixes = tuple(
-            Fix(self._reword(fix.title, cell), tuple(map(self._edit, fix.edits))) for fix in offered
+            Fix(
+                self._reword(fix.title, cell),
+                tuple(self._edit(each, fix.file) for each in fix.edits),
+            )
+            for fix in offered
         )
         about = finding.rule, finding.severity, finding.raises, self._reword(finding.message, cell)
-        return Finding(*place, *about, tuple(related), fixes, cell)
+        return Finding(*place, *about, tuple(related), fixes, cell, finding.entry or None)
 
-    def _edit(self, edit: TextEdit) -> Edit:
-        place, cell = self._place(edit.span)
-        return Edit(*place, edit.text, cell)
+    def _edit(self, edit: TextEdit, file: OtherFile | None) -> Edit:
+        place, cell = self._place(edit.span, file)
+        return Edit(*place, edit.text, cell, file and file.path)
 
-    def _place(self, span: Span) -> tuple[tuple[int, int, int, int], int | None]:
-        cell, span = self._notebook.place(span) if self._notebook else (None, span)
+    def _place(
+        self, span: Span, file: OtherFile | None = None
+    ) -> tuple[tuple[int, int, int, int], int | None]:
+        cell, span = self._notebook.place(span) if self._notebook and not file else (None, span)
         return (span.line, span.column + 1, span.end_line, span.end_column + 1), cell
 
     def _reword(self, message: str, cell: int | None) -> str:
@@ -153,8 +168,8 @@ def analyze(
     """Analyse a module's text, which is never run. A syntax error is a finding like any other.
 
     With a `path`, which need not exist, the text is checked as that file would be: its suffix,
-    pyproject.toml, `exclude`, baseline and neighbouring modules all count. `settings` has the keys
-    of `[tool.scope-ls]`, and overrides it.
+    pyproject.toml, `exclude`, baseline and the rest of its project all count. `settings` has the
+    keys of `[tool.scope-ls]`, and overrides it.
 
     Raises `Problem` for bad settings, bytes that cannot be decoded, a notebook that is not one,
     syntax that only a newer Python than this one can parse, and a fault of our own.
@@ -162,12 +177,11 @@ def analyze(
     overrides = dict(settings or {})
     if target_version:
         overrides["target-version"] = target_version
-    configuration = Configuration(overrides)
     # No project lies above the root directory, so a text without a path has none.
     name = os.path.join(os.sep, "source.py") if path is None else os.fspath(path)
     text = source.removeprefix("\ufeff") if isinstance(source, str) else decode(source)[0]
-    with _deep_recursion():
-        opened = open_text(text, name, configuration)
+    with _deep_recursion(), shared_configuration(overrides, name) as configuration:
+        opened = open_in_project(text, name, configuration)
         if is_unreadable(opened.analysis.module):
             running = "{}.{}".format(*sys.version_info)
             raise Problem(f"not checked: its syntax needs a newer Python than {running}")

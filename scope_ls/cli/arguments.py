@@ -99,6 +99,18 @@ def _symbols(add: Add, parser: ArgumentParser) -> None:
     _target(add)
 
 
+def _imports(add: Add, parser: ArgumentParser) -> None:
+    add(
+        "paths",
+        nargs="*",
+        type=_not_empty,
+        metavar="PATH",
+        help="files or directories (default: .)",
+    )
+    add("--format", choices=("tree", "json", "mermaid"), default="tree", help="(default: tree)")
+    _target(add)
+
+
 def _explain(add: Add, parser: ArgumentParser) -> None:
     add("location", metavar="FILE:LINE:COL", help="the line and the column count from 1")
     _target(add)
@@ -124,13 +136,14 @@ def _target(add: Add) -> None:
     add(
         "--python",
         metavar="PATH",
-        help="an interpreter: its environment resolves star imports, and it parses newer syntax",
+        help="an interpreter: its environment resolves imports, and it parses newer syntax",
     )
 
 
 _COMMANDS = {
     "check": ("report the scope mistakes in files", _check),
     "symbols": ("print the symbol table of files", _symbols),
+    "imports": ("print the import graph, and mark the cycles that fail", _imports),
     "explain": ("say why the name at a position has its kind", _explain),
     "rule": ("list the rules, or explain one", _rule),
     "server": ("run the language server on standard input and output", _server),

@@ -4,9 +4,10 @@ import os
 import sys
 from argparse import Namespace
 from importlib import import_module
+from itertools import starmap
 
 from scope_ls.cli.arguments import configuration_from
-from scope_ls.cli.formats import Reports
+from scope_ls.cli.formats import Reports, with_shown_paths
 from scope_ls.cli.summary import counted, listed, summary
 from scope_ls.cli.terminal import Palette, ProgressBar, complain, printable
 from scope_ls.project.config.configuration import Configuration
@@ -15,7 +16,8 @@ from scope_ls.project.files.discovery import File, find_files
 from scope_ls.project.problems import Problem
 from scope_ls.project.running.baseline import Baseline, Entry, unmatched
 from scope_ls.project.running.cache import Cache
-from scope_ls.project.running.outcome import Outcome
+from scope_ls.project.running.cycles import failures_elsewhere
+from scope_ls.project.running.outcome import Outcome, Report
 from scope_ls.project.running.scheduler import check_files
 from scope_ls.project.running.task import Task
 from scope_ls.rules.findings import LIKELY, SAFE, SEVERITIES, SYNTAX_ERROR
@@ -48,6 +50,8 @@ class _Check:
             self.paths, configuration, arguments.force_exclude, task.stdin_name, lister
         )
         self.outcomes: dict[str, Outcome] = {}
+        self.elsewhere: list[tuple[File, list[Report]]] = []
+        """The failures of cycles through these files, in files that were not named."""
 
     def run(self) -> int:
         arguments = self.arguments
@@ -57,6 +61,7 @@ class _Check:
             closing_line = self._write_baseline(old_baseline)
         else:
             self._fixes()
+            self._follow_cycles()
             closing_line = self._print_findings()
         sys.stdout.flush()
         for problem in self.problems:
@@ -65,7 +70,7 @@ class _Check:
             print(printable(closing_line), file=sys.stderr)
         if self.problems:
             return 2
-        return int(arguments.write_baseline is None and any(map(self._fails, self.files)))
+        return int(arguments.write_baseline is None and any(starmap(_fails, self._reports())))
 
     def _check(self) -> None:
         arguments, configuration = self.arguments, self.configuration
@@ -110,23 +115,43 @@ class _Check:
             if "fixed" in outcome:
                 outcome["reports"] = outcome["fixed"]["remaining"]
 
+    def _follow_cycles(self) -> None:
+        from_disk = [file for file in self.files if file.path != STDIN]
+        was_fixed = self.arguments.fix and any("fixed" in self.outcomes[f.path] for f in from_disk)
+        if was_fixed and STDIN not in self.outcomes:
+            # A fix in one file can end a finding in another.
+            task = self.task._replace(fix_grade=None)
+            self.configuration = task.configuration()
+            jobs = self.arguments.jobs
+            after = check_files(self.files, task, self.configuration, None, jobs, lambda *_: None)
+            for path, outcome in after.items():
+                self.outcomes[path]["reports"] = outcome.get("reports", [])
+        self.elsewhere = failures_elsewhere(
+            self.outcomes, self.task, self.configuration, self.cache
+        )
+
+    def _reports(self) -> list[tuple[File, list[Report]]]:
+        own = [(file, self.outcomes[file.path].get("reports", [])) for file in self.files]
+        return [*(pair for pair in own if pair[1]), *self.elsewhere]
+
     def _print_findings(self) -> str:
         """Gives the summary."""
         arguments = self.arguments
         if not arguments.diff:
-            by_path = {
-                self._shown(file): reports
-                for file in self.files
-                if (reports := self.outcomes[file.path].get("reports"))
-            }
-            ordered: Reports = [(path, one) for path in sorted(by_path) for one in by_path[path]]
+            by_path = {self._shown(file): reports for file, reports in self._reports()}
+            ordered: Reports = [
+                (path, with_shown_paths(report, self.configuration.relative))
+                for path in sorted(by_path)
+                for report in by_path[path]
+            ]
             # With both, standard output carries the fixed program.
             stream = sys.stderr if arguments.fix and STDIN in self.outcomes else sys.stdout
             render = import_module(f"scope_ls.cli.formats.{arguments.format}").render
             stream.write(render(ordered, Palette(stream)))
         if arguments.format not in ("text", "concise"):
             return ""
-        return summary(list(self.outcomes.values()), arguments.fix, self.task.fix_grade)
+        outcomes, others = list(self.outcomes.values()), [each for _, each in self.elsewhere]
+        return summary(outcomes, others, arguments.fix, self.task.fix_grade)
 
     def _baseline_to_write(self) -> Baseline | None:
         """Read before the work, so that a mistyped name never overwrites some other file."""
@@ -175,10 +200,10 @@ class _Check:
             rules = frozenset({SYNTAX_ERROR})
         return [entry for entry in unmatched(recorded, found) if entry.rule not in rules]
 
-    def _fails(self, file: File) -> bool:
-        failing = SEVERITIES[: SEVERITIES.index(file.settings.fail_on) + 1]
-        reports = self.outcomes[file.path].get("reports", ())
-        return any(report["severity"] in failing for report in reports)
-
     def _shown(self, file: File) -> str:
         return self.configuration.relative(self.configuration.absolute(self.task.name(file.path)))
+
+
+def _fails(file: File, reports: list[Report]) -> bool:
+    failing = SEVERITIES[: SEVERITIES.index(file.settings.fail_on) + 1]
+    return any(report["severity"] in failing for report in reports)

@@ -2,16 +2,22 @@
 
 from collections import Counter
 
-from scope_ls.project.running.outcome import Outcome
+from scope_ls.project.running.baseline import Entry
+from scope_ls.project.running.outcome import Outcome, Report
 from scope_ls.rules.findings import INFO, LIKELY, SAFE, SEVERITIES
 
+_MANY_FILES = 5
 
-def summary(outcomes: list[Outcome], fixed: bool, taken: int | None) -> str:
+
+def summary(
+    outcomes: list[Outcome], elsewhere: list[list[Report]], fixed: bool, taken: int | None
+) -> str:
     """Such as "Checked 12 files: 2 errors, 1 warning (1 fixable with --fix).".
 
     `taken` is the lowest grade of fix that the run applied or showed.
     """
     reports = [report for outcome in outcomes for report in outcome.get("reports", ())]
+    reports += [report for each in elsewhere for report in each]
     severities = Counter(report["severity"] for report in reports)
     found = [
         f"{count} info" if severity == INFO else counted(count, severity)
@@ -31,7 +37,29 @@ def summary(outcomes: list[Outcome], fixed: bool, taken: int | None) -> str:
     checked = sum("problems" not in outcome for outcome in outcomes)
     partly = f"{checked} of " if checked < len(outcomes) else ""
     line = f"Checked {partly}{counted(len(outcomes), 'file')}: {', '.join(found) or 'no findings'}"
-    return f"{line} ({aside})." if aside else f"{line}."
+    return (f"{line} ({aside})." if aside else f"{line}.") + _advice(outcomes)
+
+
+def _advice(outcomes: list[Outcome]) -> str:
+    """A name that is unknown in many files is more likely a host's than the same slip each time."""
+    files = Counter(
+        name
+        for outcome in outcomes
+        if "reports" in outcome
+        for name in {
+            Entry(*each["entry"]).subject
+            for each in outcome["reports"]
+            if each["rule"] == "undefined-name"
+        }
+    )
+    names = sorted(name for name, count in files.items() if count >= _MANY_FILES)
+    if not names:
+        return ""
+    verb, them = ("is", "it") if len(names) == 1 else ("are", "them")
+    return (
+        f" {listed(list(map(repr, names)))} {verb} unknown in {_MANY_FILES} files or more: "
+        f"if a host program provides {them}, add {them} to builtins or per-file-builtins."
+    )
 
 
 def listed(paths: list[str], most: int = 5) -> str:

@@ -8,6 +8,8 @@ from scope_ls.rules import checks_by_trigger
 from scope_ls.rules.base import Check
 from scope_ls.rules.findings import SEVERITIES, Finding
 from scope_ls.semantics.dependencies import Change
+from scope_ls.semantics.modules import project
+from scope_ls.semantics.modules.summariser import Summariser
 from scope_ls.semantics.options import Options
 from scope_ls.semantics.queries import Context
 from scope_ls.semantics.scopes.module import Module
@@ -30,6 +32,7 @@ class Analysis:
         self.reaches = reaches
         """Those of the parse, for a `Document` to go on from."""
         self.module = Module(source, tree, options)
+        self.summariser = Summariser(self.module)
         self.failures: list[str] = []
         """Our own faults, each once. One of them costs one rule or one unit, not the file."""
         self._sources = GATED_SOURCES
@@ -64,13 +67,14 @@ class Analysis:
     def findings(self) -> list[Finding]:
         """Of the chosen rules, in the order of the text. No comment has silenced any yet."""
         rules, severities = self.module.options.rules, self.module.options.severities
-        found = _once_each([f for f in self.raw_findings() if rules is None or f.rule in rules])
+        found = self.raw_findings() + self._across_files()
+        found = _once_each([f for f in found if rules is None or f.rule in rules])
         if severities:
             found = [f._replace(severity=severities.get(f.rule, f.severity)) for f in found]
         return sorted(found, key=lambda finding: (finding.span, finding.rule, finding.message))
 
     def raw_findings(self) -> list[Finding]:
-        """With those of default rules that are switched off, since a fix must add none of them."""
+        """Those within the file, and of default rules that are off: a fix must add none of them."""
         for unit in self._stale:
             if self._is_plain(unit):
                 if unit in self._contexts:
@@ -92,6 +96,19 @@ class Analysis:
         self._moved.clear()
         return [finding for findings in self._findings.values() for finding in findings]
 
+    def _across_files(self) -> list[Finding]:
+        """What the project finds wrong with the module's summary. Few files have any."""
+        module = self.module
+        faults = None if module.options.is_stub else project.faults(module.options.project)
+        if not faults:
+            return []
+        from scope_ls.semantics.modules.places import placed
+
+        triggers: list[Trigger] = [
+            (type(each.fault), each) for each in placed(self.summariser, faults)
+        ]
+        return self._run_rules(Context(module.skeleton, module), triggers)
+
     def _is_plain(self, unit: Unit) -> bool:
         """Whether no gate lets a function through, as for most. It then makes no queries."""
         module = self.module
@@ -105,8 +122,8 @@ class Analysis:
         if message not in self.failures:
             self.failures.append(message)
 
-    def _report(self, context: Context, triggers: list[Trigger]) -> None:
-        unit, chosen = context.unit, context.options.rules
+    def _run_rules(self, context: Context, triggers: list[Trigger]) -> list[Finding]:
+        chosen = context.options.rules
         findings: list[Finding] = []
         for trigger_type, trigger in triggers:
             before, last_rank = len(findings), 0
@@ -119,7 +136,11 @@ class Analysis:
                 except Exception as error:
                     if chosen is None or rule in chosen:
                         self._failed(f"the rule {rule}", error)
-        if findings:
+        return findings
+
+    def _report(self, context: Context, triggers: list[Trigger]) -> None:
+        unit = context.unit
+        if findings := self._run_rules(context, triggers):
             self._findings[unit], self._triggers[unit] = findings, triggers
         elif unit in self._findings:
             del self._findings[unit], self._triggers[unit]
@@ -131,8 +152,10 @@ class Analysis:
         change = self.module.collect_function(unit)
         self._stale.add(unit)
         if change.rebound is not None:
+            self.summariser.skeleton_changed([unit])
             self._revalidate_all(change)
             return
+        self.summariser.function_changed(unit)
         changed, contexts = change.dependencies, self._contexts
         dependents = [
             each for each in self._dependent if not changed.isdisjoint(contexts[each].dependencies)
@@ -143,6 +166,7 @@ class Analysis:
         """Call when the module's tree has changed. A function keeps its unit by its `header`."""
         module = self.module
         walked, change = module.collect_skeleton()
+        self.summariser.skeleton_changed(walked)
         self._stale.update(walked, [module.skeleton])
         for unit in self._plain.union(self._contexts, self._stale).difference(module.units):
             self._forget(unit)

@@ -44,7 +44,7 @@ def _merged(pairs: Iterable[tuple[Finding, Fix]]) -> list[Proposal]:
     """One declaration may be the fix for several findings."""
     by_edits: dict[tuple[Edit, ...], Proposal] = {}
     for finding, fix in pairs:
-        if fix.grade != SILENCING:
+        if fix.grade != SILENCING and not fix.file:
             by_edits.setdefault(fix.edits, Proposal(fix, [])).findings.append(finding)
     return list(by_edits.values())
 

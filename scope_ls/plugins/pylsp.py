@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pylsp import hookimpl
@@ -65,6 +66,7 @@ def pylsp_code_actions(config: Any, document: Any, range: Json) -> list[Json]:
         for finding in findings
         if finding.line <= last and first <= finding.end_line
         for fix in finding.fixes
+        if not fix.edits[0].path  # Another file may have unsaved text, which we have not seen.
     ]
 
 
@@ -90,7 +92,10 @@ def _range(source: Source, place: Finding | Edit) -> Json:
 
 
 def _related(source: Source, uri: str, related: Related) -> Json:
-    start = _position(source, related.line, related.column)
+    if related.path:
+        uri, start = Path(related.path).as_uri(), {"line": related.line - 1, "character": 0}
+    else:
+        start = _position(source, related.line, related.column)
     location = {"uri": uri, "range": {"start": start, "end": start}}
     return {"location": location, "message": related.message}
 

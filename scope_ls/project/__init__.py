@@ -1,1 +1,1 @@
-"""Settings, files, notebooks, star imports, the cache and the baseline."""
+"""Settings, files, notebooks, the index, the cache and the baseline."""

@@ -41,18 +41,20 @@ def offered_fixes(
 
     The trial edits `document` and puts its text back. Without one, it uses up the analysis.
     """
-    analysis, notebook = opened
     proposed = [
-        [fix for fix in finding.propose_fixes() if not notebook or notebook.allows(fix.edits)]
-        for finding in findings
+        [fix for fix in finding.propose_fixes() if _is_allowed(opened, fix)] for finding in findings
     ]
     if all(fix.grade == SILENCING for fixes in proposed for fix in fixes):
         return proposed
     from scope_ls.engine.document import Document
     from scope_ls.engine.fixes import tried_fixes
 
-    document = document or Document.taking_over(analysis)
+    document = document or Document.taking_over(opened.analysis)
     return tried_fixes(document, list(zip(findings, proposed, strict=True)))
+
+
+def _is_allowed(opened: Opened, fix: Fix) -> bool:
+    return not opened.notebook or opened.notebook.allows(fix.edits)
 
 
 def beyond_baseline(

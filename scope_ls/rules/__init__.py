@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from scope_ls.rules.base import Check, Rule
 
-_GROUPS = ("compiler", "runtime", "advice")
+_GROUPS = ("compiler", "runtime", "imports", "advice")
 
 
 @cache

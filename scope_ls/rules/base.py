@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from scope_ls.rules.findings import Finding, Fix, Related
 from scope_ls.semantics.queries import Context
-from scope_ls.semantics.trigger_sources import GATED_SOURCES, SOURCES
+from scope_ls.semantics.trigger_sources import ACROSS_FILES, GATED_SOURCES, SOURCES
 from scope_ls.syntax.source import Span
 
 Check = Callable[[Any, Context], Iterable[Finding]]
@@ -39,8 +39,9 @@ class Rule:
         The check is skipped for a trigger on which one of a lower rank has reported.
         """
         sources = GATED_SOURCES if self.default else SOURCES
+        known = [ACROSS_FILES, *(source.types for source in sources)]
         for trigger_type in types:
-            if not any(trigger_type in source.types for source in sources):
+            if not any(trigger_type in types for types in known):
                 kind = "a rule that is on by default" if self.default else "a rule"
                 raise TypeError(
                     f"{self.name}: {trigger_type.__name__} never triggers {kind}; "

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from scope_ls.semantics.modules.project import OtherFile
 from scope_ls.syntax.edits import Edit
 from scope_ls.syntax.source import Span
 
@@ -19,6 +20,7 @@ SILENCING = 3  # adds a comment, and leaves the fault
 class Related(NamedTuple):
     span: Span
     message: str
+    file: OtherFile | None = None
 
 
 class Fix(NamedTuple):
@@ -29,6 +31,8 @@ class Fix(NamedTuple):
     """The (mangled) names whose bindings it means to change, in the functions that it edits."""
     within: Span | None = None
     """The closure that holds its edits, if it rebinds the names there alone."""
+    file: OtherFile | None = None
+    """Where its edits are, if not in the finding's file. The project has tried such a fix."""
 
     @property
     def is_preferred(self) -> bool:
@@ -46,6 +50,8 @@ class Finding(NamedTuple):
     """Proposes fixes, best first. They are untried: users get them through `engine/fixes.py`."""
     once_per: str = ""
     """Of a file's findings with this rule and this key, only the first of the gravest is shown."""
+    entry: str = ""
+    """The module whose import, first in a fresh interpreter, fails here."""
 
 
 def likely_if(condition: object) -> int:

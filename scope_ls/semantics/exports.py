@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from scope_ls.semantics.imports import Import, ModuleName, imports_in
+from scope_ls.semantics.modules.project import has_submodule, is_supplied
 from scope_ls.semantics.queries import View
 from scope_ls.semantics.scopes.builtins import MODULE_NAMES
 from scope_ls.semantics.scopes.module import Module
@@ -98,7 +99,16 @@ def missing_exports(view: View) -> frozenset[str]:
     module = view.module
     own = (module.implicit - module.builtins) | MODULE_NAMES
     names = {each.name for each in top_level_entries(module.scope) if each.state == PRESENT}
-    return frozenset(name for name in names - own if not module.binds(name))
+    project, is_package = module.options.project, module.options.is_package
+    if is_package and (not project or "__path__" in module.scope.outer | module.scope.bound.keys()):
+        return frozenset()  # We cannot tell which submodules it has.
+    return frozenset(
+        name
+        for name in sorted(names - own)
+        if not module.binds(name)
+        and not (is_package and has_submodule(project, name))
+        and not is_supplied(project, name)
+    )
 
 
 def may_remove_entries(root: ast.AST) -> bool:

@@ -16,6 +16,10 @@ class ModuleName(NamedTuple):
     dots: int = 0
 
 
+def written(module: ModuleName) -> str:
+    return "." * module.dots + module.dotted
+
+
 class Import(NamedTuple):
     """One name of an import statement."""
 

@@ -5,6 +5,7 @@ nothing, and a write of a constant name binds only that name.
 """
 
 import ast
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
@@ -25,7 +26,11 @@ from scope_ls.semantics.scopes.unit import Unit
 from scope_ls.syntax.tree import ancestors, arguments_of, last_name, start_of
 
 _BUILTIN_HANDLES = frozenset({"globals", "locals", "vars", "exec", "__import__", "__builtins__"})
+_INSTALLS = re.compile(r"\.install\(")
 _MODULES_OF_INTEREST = frozenset({"builtins", "__builtin__", "gettext", "enum", "sys", "importlib"})
+REPLACED = "__class__"
+"""Among the names written, the sign that importers get another kind of object."""
+
 _MOST_HOPS = 3
 _READING_METHODS = ("format", "format_map", "substitute", "safe_substitute", "render", "update")
 _PATCHING_METHODS = ("setattr", "setitem", "object")
@@ -39,6 +44,8 @@ class Writes(NamedTuple):
     """The first place that binds names which we cannot list."""
     is_lent: bool = False
     """A function that we cannot see is given the namespace, most likely to read it."""
+    in_builtins: frozenset[str] = frozenset()
+    """Those of the names that every module gets."""
 
     @property
     def is_open(self) -> bool:
@@ -54,6 +61,7 @@ def _combined(parts: Iterable[Writes]) -> Writes:
         frozenset().union(*(part.names for part in each)),
         next((part.opener for part in each if part.opener), None),
         any(part.is_lent for part in each),
+        frozenset().union(*(part.in_builtins for part in each)),
     )
 
 
@@ -65,7 +73,7 @@ def module_writes(view: View) -> Writes:
 def _module_writes(view: View) -> Writes:
     module = view.module
     # A function's own imports are looked at only under these names.
-    handles = _BUILTIN_HANDLES | _MODULES_OF_INTEREST | {"install", "__name__"}
+    handles = _BUILTIN_HANDLES | _MODULES_OF_INTEREST | {"install", "Import", "__name__"}
     for name, imported in view.memo(module.scope, imported_names).items():
         if not _MODULES_OF_INTEREST.isdisjoint(imported.split(".")):
             handles |= {name}
@@ -116,31 +124,45 @@ def _from_handle(view: View, place: Place, name: str, parent: Any, is_own: bool)
     node, scope = place
     around = Place(parent, scope)
     if name in ("builtins", "__builtins__"):
-        return _follow(view, place, 0)._replace(is_lent=False)
+        return _into_builtins(_follow(view, place, 0)._replace(is_lent=False))
     if name == "enum.global_enum":
         return Writes(opener=place)
     if name == "builtins.__name__":
         is_converted = type(parent) is ast.Call and last_name(parent.func) == "_convert_"
         return Writes(opener=around if is_converted else None)
     if name == "sys.modules" and type(parent) is ast.Subscript:
-        return _follow(view, around, 0) if _names_namespace(parent.slice) else Writes()
+        return _of_module(view, around, parent.slice)
     if getattr(parent, "func", None) is not node:
         return Writes()
     if name in ("builtins.__import__", "importlib.import_module"):
-        return _follow(view, around, 0) if any(map(_names_namespace, parent.args[:1])) else Writes()
+        return _of_module(view, around, parent.args[0]) if parent.args else Writes()
     if name in ("gettext.install", "gettext.translation", "gettext.NullTranslations"):
         extra = [
             each for argument in arguments_of(parent) for each in getattr(argument, "elts", ())
         ]
-        return Writes(frozenset({"_", *filter(None, map(_text, extra))}))
+        writes = Writes(frozenset({"_", *filter(None, map(_text, extra))}))
+        is_installed = name == "gettext.install" or view.module.source.lines_matching(_INSTALLS)
+        return _into_builtins(writes) if is_installed else writes
+    if name == "builtins.Import":  # SCons binds the names that it is given.
+        texts = [_text(each) or "" for argument in parent.args for each in ast.walk(argument)]
+        names = frozenset(" ".join(texts).split())
+        return Writes(names, around if "*" in names else None)
     if name == "builtins.exec":
         return Writes(opener=around if is_own and len(arguments_of(parent)) == 1 else None)
     is_locals = name in ("builtins.locals", "builtins.vars") and is_own and not parent.args
     return _follow(view, around, 0) if is_locals or name == "builtins.globals" else Writes()
 
 
-def _names_namespace(module_name: ast.expr) -> bool:
-    return getattr(module_name, "id", None) == "__name__" or _text(module_name) == "builtins"
+def _of_module(view: View, handle: Place, module_name: ast.expr) -> Writes:
+    if _text(module_name) == "builtins":
+        return _into_builtins(_follow(view, handle, 0))
+    if type(getattr(handle.node, "ctx", None)) is ast.Store:
+        return Writes(frozenset({REPLACED}))
+    return _follow(view, handle, 0) if getattr(module_name, "id", None) == "__name__" else Writes()
+
+
+def _into_builtins(writes: Writes) -> Writes:
+    return writes._replace(in_builtins=writes.names)
 
 
 def _follow(view: View, handle: Place, hops: int) -> Writes:

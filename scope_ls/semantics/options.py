@@ -1,12 +1,10 @@
 """All that an analysis depends on, apart from the text."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
+from scope_ls.semantics.modules.project import Project
 from scope_ls.semantics.versions import RUNNING, Version
-
-StarResolver = Callable[[str, int], frozenset[str] | None]
-"""Given a star import's module and its number of dots: the names it binds, or None if unknown."""
 
 
 class Options(NamedTuple):
@@ -22,4 +20,4 @@ class Options(NamedTuple):
     """The file is an `__init__.py`."""
     is_notebook: bool = False
     """Cells run in any order, under IPython. A script with `# %%` lines is found from its text."""
-    resolve_star: StarResolver | None = None
+    project: Project | None = None

@@ -1,12 +1,14 @@
 """Where triggers come from. Each source's gate keeps its work, and its imports, from plain code."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from scope_ls.semantics import triggers as t
 from scope_ls.semantics.flow.escape.captures import captures_in_loops
 from scope_ls.semantics.flow.suspects import suspect_names
 from scope_ls.semantics.flow.unread import shadowing_locals, unread_locals
+from scope_ls.semantics.modules.project import Fault
+from scope_ls.semantics.modules.steps import is_main_guard
 from scope_ls.semantics.queries import Context
 from scope_ls.semantics.scopes.availability import unavailable
 from scope_ls.semantics.scopes.collect.candidates import CANDIDATE_TYPES
@@ -83,6 +85,16 @@ def _optional(context: Context) -> Iterator[object]:
         yield from optional_globals(context, unsure)
 
 
+@_source(_is_skeleton, t.MainGuardRead)
+def _main_guard(context: Context) -> Iterator[object]:
+    scope = context.unit.scope
+    may_have_guard = not scope.parent and "__name__" in scope.outer_now and context.options.project
+    if may_have_guard and (guards := list(filter(is_main_guard, scope.node.body))):
+        from scope_ls.semantics.flow.main_guard import main_guard_reads
+
+        yield from context.query(main_guard_reads, *guards)
+
+
 def _may_be_kept(inner: Scope) -> bool:
     is_in_loop = inner.frame or (inner.parent and inner.parent.type != FUNCTION)
     return inner.type == FUNCTION or (inner.type in (LAMBDA, GENERATOR) and bool(is_in_loop))
@@ -111,8 +123,7 @@ def _shadowing(context: Context) -> Iterable[object]:
 @_source(_is_skeleton, t.MissingExports)
 def _exports(context: Context) -> Iterator[object]:
     scope = context.unit.scope
-    may_have_more = context.options.is_package or "__getattr__" in scope.bound
-    if not scope.parent and "__all__" in scope.bound and not may_have_more:
+    if not scope.parent and "__all__" in scope.bound and "__getattr__" not in scope.bound:
         from scope_ls.semantics.exports import missing_exports
 
         if names := context.query(missing_exports):
@@ -134,6 +145,7 @@ SOURCES = (
     _unresolved,
     _unbound,
     _optional,
+    _main_guard,
     _late_bindings,
     _shadowing,
     _exports,
@@ -142,3 +154,6 @@ SOURCES = (
 )
 GATED_SOURCES = tuple(source for source in SOURCES if source.gate)
 """All that the default rules may use, so that a file without triggers need not import any rule."""
+
+ACROSS_FILES = frozenset[type](get_args(Fault))
+"""The triggers that the project gives for a summary. A rule gets each as a `ProjectFault`."""

@@ -3,6 +3,7 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
+from scope_ls.semantics.modules.project import Location
 from scope_ls.semantics.scopes.occurrences import Occurrence, Place
 from scope_ls.semantics.scopes.scope import Scope
 
@@ -76,6 +77,14 @@ class OpenRead(NamedTuple):
 
     read: Occurrence
     opener: Place
+
+
+class MainGuardRead(NamedTuple):
+    """A function's read of a global that only the main guard binds, and an importer's call."""
+
+    read: Occurrence
+    binding: Occurrence
+    call: Location
 
 
 class LateBinding(NamedTuple):

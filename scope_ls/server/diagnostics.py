@@ -4,7 +4,7 @@ from lsprotocol import types
 
 from scope_ls.project.loader import Opened
 from scope_ls.project.visible import offered_fixes
-from scope_ls.rules.findings import ERROR, INFO, WARNING, Finding
+from scope_ls.rules.findings import ERROR, INFO, WARNING, Finding, Fix
 from scope_ls.server.files import Buffer, OpenFile
 from scope_ls.server.transport import Json
 from scope_ls.syntax.source import Span
@@ -41,8 +41,11 @@ def _diagnostic(file: OpenFile, finding: Finding) -> tuple[Buffer, Json]:
     }
     if finding.related:
         diagnostic["relatedInformation"] = [
-            {"location": file.location(span), "message": buffer.reword(message)}
-            for span, message in finding.related
+            {
+                "location": buffer.location_in(other, span) if other else file.location(span),
+                "message": buffer.reword(message),
+            }
+            for span, message, other in finding.related
         ]
     return buffer, diagnostic
 
@@ -68,9 +71,20 @@ def quick_fixes(file: OpenFile, findings: list[Finding], selection: Span) -> lis
     for finding, fixes in zip(chosen, offered, strict=True):
         buffer, diagnostic = _diagnostic(file, finding)
         for fix in fixes:
-            title, edit = buffer.reword(fix.title), file.workspace_edit(fix.edits)
+            title, edit = buffer.reword(fix.title), _workspace_edit(buffer, fix)
             action: Json = {"title": title, "kind": QUICK_FIX, "diagnostics": [], "edit": edit}
             action = actions.setdefault((title, fix.edits), action)
             action["diagnostics"].append(diagnostic)
             action["isPreferred"] = fix.is_preferred or action.get("isPreferred", False)
     return list(actions.values())
+
+
+def _workspace_edit(buffer: Buffer, fix: Fix) -> Json | None:
+    if not fix.file:
+        return buffer.file.workspace_edit(fix.edits)
+    changes: dict[str, list[Json]] = {}
+    for span, text in fix.edits:
+        location = buffer.location_in(fix.file, span)
+        edit = {"range": location["range"], "newText": text.replace("\n", fix.file.newline)}
+        changes.setdefault(location["uri"], []).append(edit)
+    return {"changes": changes}

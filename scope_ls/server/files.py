@@ -3,12 +3,14 @@
 import os
 
 from lsprotocol import types
+from pygls.uris import from_fs_path
 
 from scope_ls.engine.document import Document
 from scope_ls.ide.tokens import Tokens
 from scope_ls.project.files.contents import SIZE_LIMIT
 from scope_ls.project.notebooks.notebook import Notebook
 from scope_ls.project.running.baseline import Entry
+from scope_ls.semantics.modules.project import OtherFile
 from scope_ls.semantics.options import Options
 from scope_ls.server.transport import Json
 from scope_ls.syntax.code_units import from_units, to_units
@@ -78,6 +80,14 @@ class Buffer:
         """For a span of the module that starts in this buffer."""
         return self.file.locate(span)[1]
 
+    def location_in(self, file: OtherFile, span: Span) -> Json:
+        """For a span of another module."""
+        start, end = (
+            {"line": line - 1, "character": to_units(file.line(line), column, self.encoding)}
+            for line, column in (span[:2], span[2:])
+        )
+        return {"uri": from_fs_path(file.path), "range": {"start": start, "end": end}}
+
     def reword(self, message: str) -> str:
         """Make the lines that a message names count as they do here."""
         notebook = self.file.notebook
@@ -101,6 +111,10 @@ class OpenFile:
         self.is_excluded = False
         self.is_too_large = False
         self._size_bound = 0
+
+    def code(self) -> str:
+        """As the document last had it."""
+        return self.document.source.text
 
     def edit(self, buffer: Buffer, span: Span | None, text: str) -> None:
         """Replace a span of a buffer, or all of it."""

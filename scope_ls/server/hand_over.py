@@ -65,6 +65,7 @@ def take_over(workspace: Workspace, inbox: Inbox) -> None:
     connection.protocol.is_initialized = True
     settings.values, settings.folders = state["settings"], state["folders"]
     settings.problems = set(state["problems"])
+    workspace.is_running = True
     workspace.reconfigure()
 
 

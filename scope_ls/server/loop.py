@@ -13,6 +13,7 @@ from scope_ls.server.transport import Inbox
 from scope_ls.server.workspace import Workspace
 
 _SECONDS_BETWEEN_LOOKS = 1.0
+_SECONDS_BETWEEN_NEWS = 0.03
 
 
 class Server:
@@ -25,12 +26,20 @@ class Server:
         handlers.register(self.workspace)
         self.collector = Collector()
         self._next_look = 0.0
+        self._has_worked = False
 
     def run(self) -> int:
+        take_over(self.workspace, self.inbox)
+        try:
+            return self._serve()
+        finally:
+            self.workspace.indexer.stop()
+
+    def _serve(self) -> int:
         inbox, workspace, protocol = self.inbox, self.workspace, self.connection.protocol
-        take_over(workspace, inbox)
         while not protocol.has_exited:
             if python := workspace.newer_python:
+                workspace.indexer.stop()
                 if (status := hand_over(python, workspace, inbox, self.output)) is not None:
                     return status
                 workspace.go_on_without(python)
@@ -39,8 +48,8 @@ class Server:
             elif inbox.is_closed:
                 break
             elif (seconds := self._next_look - time.monotonic()) > 0:
-                inbox.wait(seconds)
-                continue
+                if not self._use_idle_time(seconds):
+                    continue
             elif self.connection.is_alive():
                 with self.connection.reporting_errors():
                     workspace.look_at_disk()
@@ -53,3 +62,19 @@ class Server:
                     workspace.publish()
             self.collector.tidy()
         return 0 if protocol.has_shut_down else 1
+
+    def _use_idle_time(self, seconds: float) -> bool:
+        """Take one step of the work that can wait, or else wait. Returns whether it took one."""
+        inbox, workspace = self.inbox, self.workspace
+        if self._has_worked:
+            inbox.wait(0, is_timed=True)
+            if inbox or inbox.is_closed:
+                return False
+        self._has_worked = False
+        if not self.connection.protocol.has_shut_down:
+            with self.connection.reporting_errors():
+                self._has_worked = workspace.work()
+        if not self._has_worked:
+            is_busy = workspace.indexer.is_busy
+            inbox.wait(min(seconds, _SECONDS_BETWEEN_NEWS) if is_busy else seconds, is_busy)
+        return self._has_worked

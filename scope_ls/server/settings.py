@@ -14,7 +14,8 @@ from scope_ls.server.transport import Json
 
 SECTION = "scope-ls"
 
-_EDITOR_ONLY: dict[str, type] = {"inlay-hints": bool, "python": str}
+_EDITOR_ONLY: dict[str, type] = {"diagnostics": str, "inlay-hints": bool, "python": str}
+_DIAGNOSTICS = ("workspace", "open-files")
 
 
 def our_section(settings: object) -> Json | None:
@@ -55,6 +56,10 @@ class EditorSettings:
         return self.values.get("inlay-hints") is not False
 
     @property
+    def shows_closed_files(self) -> bool:
+        return self.values.get("diagnostics") != "open-files"
+
+    @property
     def python(self) -> str | None:
         python = self.values.get("python")
         if not (python and isinstance(python, str)):
@@ -72,10 +77,18 @@ class EditorSettings:
         return max(holders, key=len, default=None)
 
     def configuration(self, path: str | None) -> Configuration:
-        folder = (path and self.folder_holding(path)) or self._first_folder
+        return self.of_folder((path and self.folder_holding(path)) or self._first_folder)
+
+    def configurations(self) -> list[Configuration]:
+        """One for each folder, or one for no folder."""
+        return [self.of_folder(folder) for folder in self.folders or [self._first_folder]]
+
+    def of_folder(self, folder: str) -> Configuration:
         if folder not in self._configurations:
             overrides = dict(self._overrides(folder))
-            self._configurations[folder] = _Forgiving(overrides, folder, self._complain)
+            self._configurations[folder] = _Forgiving(
+                overrides, folder, self.python, self._complain
+            )
         return self._configurations[folder]
 
     def read_again(self) -> None:
@@ -84,6 +97,10 @@ class EditorSettings:
 
     def _overrides(self, folder: str) -> Iterator[tuple[str, object]]:
         for name, value in self.values.items():
+            if name == "diagnostics" and isinstance(value, str) and value not in _DIAGNOSTICS:
+                self._complain(
+                    f"editor settings: diagnostics: expected one of {_DIAGNOSTICS}, not {value!r}"
+                )
             if value is None or isinstance(value, _EDITOR_ONLY.get(name, ())):
                 continue
             try:
@@ -107,9 +124,13 @@ class _Forgiving(Configuration):
     """Goes on without a pyproject.toml or a baseline that cannot be used."""
 
     def __init__(
-        self, overrides: Mapping[str, object], base: str, complain: Callable[[str], None]
+        self,
+        overrides: Mapping[str, object],
+        base: str,
+        python: str | None,
+        complain: Callable[[str], None],
     ) -> None:
-        super().__init__(overrides, base)
+        super().__init__(overrides, base, python)
         self._complain = complain
 
     def settings_in(self, directory: str) -> Settings:

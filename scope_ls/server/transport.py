@@ -44,9 +44,12 @@ class Inbox:
     def __bool__(self) -> bool:
         return bool(self._messages)
 
-    def wait(self, seconds: float) -> None:
-        """Read once. Windows cannot time a pipe out, so there it waits for the client."""
-        if sys.platform != "win32" and not select.select([self.descriptor], [], [], seconds)[0]:
+    def wait(self, seconds: float, is_timed: bool = False) -> None:
+        """Read once. Windows cannot time a pipe out, so there it polls or waits for the client."""
+        if sys.platform != "win32":
+            if not select.select([self.descriptor], [], [], seconds)[0]:
+                return
+        elif is_timed and not _poll(self.descriptor, seconds):
             return
         data = os.read(self.descriptor, _READ_SIZE)
         self.is_closed = not data
@@ -86,6 +89,23 @@ class Inbox:
     def unread(self) -> bytes:
         """All that was taken from the pipe and not handled, as it would arrive."""
         return b"".join(map(frame, self._messages)) + self._buffer
+
+
+if sys.platform == "win32":
+
+    def _poll(descriptor: int, seconds: float) -> bool:
+        """Whether a read would not block. On a broken pipe it would not."""
+        import ctypes
+        import msvcrt
+        import time
+
+        handle, size = ctypes.c_void_p(msvcrt.get_osfhandle(descriptor)), ctypes.c_ulong()
+        peek, end = ctypes.windll.kernel32.PeekNamedPipe, time.monotonic() + seconds
+        while peek(handle, None, 0, None, ctypes.byref(size), None) and not size.value:
+            if time.monotonic() >= end:
+                return False
+            time.sleep(0.001)
+        return True
 
 
 def _is_edit(message: object) -> bool:

@@ -4,9 +4,9 @@ import subprocess
 import sys
 
 import pytest
-
 from scope_ls.project.star_imports import StarImports
 from scope_ls.project.star_imports.library import CHANGING_NAMES
+
 from scope_ls.semantics.versions import RUNNING, VERSIONS
 from tests.support import tools
 

@@ -8,7 +8,7 @@ from scope_ls.rules import all_rules, checks_by_trigger
 from scope_ls.rules.base import Rule
 from scope_ls.rules.findings import INFO
 from scope_ls.semantics.scopes.unit import Unit
-from scope_ls.semantics.trigger_sources import GATED_SOURCES, SOURCES
+from scope_ls.semantics.trigger_sources import ACROSS_FILES, GATED_SOURCES, SOURCES
 
 
 @pytest.mark.parametrize("trigger", [ast.Assert, ast.Call, int, Unit])
@@ -26,6 +26,6 @@ def test_only_a_rule_that_is_off_by_default_may_look_at_every_unit():
 
 def test_every_source_serves_a_rule():
     for names, sources in ((None, GATED_SOURCES), (frozenset(all_rules()), SOURCES)):
-        assert {each for source in sources for each in source.types} == set(
+        assert {each for source in sources for each in source.types} | ACROSS_FILES == set(
             checks_by_trigger(names)
         )

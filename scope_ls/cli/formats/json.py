@@ -23,8 +23,9 @@ def _finding(path: str, report: Report) -> dict[str, object]:
     return {
         "path": path,
         **_pick(report, *_PLACE, "rule", "severity", "raises", "message"),
+        **({"entry": report["first_import"]} if report["first_import"] else {}),
         "related": [
-            {"path": path, **_pick(label, "cell", "line", "column", "message")}
+            {"path": path, **_pick(label, "path", "cell", "line", "column", "message")}
             for label in report["related"]
         ],
         "fixes": [

@@ -41,7 +41,7 @@ def _descriptor(rule: Rule) -> Json:
 
 
 def _result(path: str, report: Report, fingerprint: str) -> Json:
-    artifact: Json = {"uri": quote(os.fsencode(path))}
+    artifact = _artifact(path)
     result: Json = {
         "ruleId": report["rule"],
         "level": _LEVELS[report["severity"]],
@@ -58,11 +58,16 @@ def _result(path: str, report: Report, fingerprint: str) -> Json:
     return result
 
 
+def _artifact(path: str) -> Json:
+    return {"uri": quote(os.fsencode(path))}
+
+
 def _message(text: str) -> Json:
     return {"text": text.translate(_ESCAPES)}
 
 
 def _location(artifact: Json, place: Place) -> Json:
+    artifact = _artifact(place["path"]) if "path" in place else artifact
     if "cell" in place:
         # A region would count lines of the notebook's JSON.
         return {
@@ -83,6 +88,7 @@ def _region(place: Place) -> Json:
 
 
 def _fix(artifact: Json, fix: FixReport) -> Json:
+    artifact = next((_artifact(edit["path"]) for edit in fix["edits"] if "path" in edit), artifact)
     replacements = [
         {"deletedRegion": _region(edit), "insertedContent": {"text": edit["text"]}}
         for edit in fix["edits"]

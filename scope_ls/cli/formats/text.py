@@ -23,7 +23,11 @@ def _lines(path: str, report: Report, palette: Palette) -> list[str]:
         return palette.paint("faint", f"{number:>{width}} {bar}")
 
     lines, previous = [headline(path, report, palette)], ""
+    shown_path = path
     for label in labels:
+        if label.get("path", path) != shown_path:
+            shown_path, previous = label.get("path", path), ""
+            lines.append(f"{gutter(bar='>')} {palette.paint('strong', printable(shown_path))}")
         source = f"{gutter(label['line'])} {_shown(label['excerpt'])}".rstrip()
         if source != previous:
             lines.append(previous := source)
@@ -42,7 +46,7 @@ def _underline(label: Label, report: Report, palette: Palette) -> str:
     length = max(_width(text[:end]) - indent, 1)
     if label is report:
         return " " * indent + palette.paint(report["severity"], "^" * length)
-    cell = f"cell {label['cell']}: " if label.get("cell") != report.get("cell") else ""
+    cell = f"cell {label['cell']}: " if label.get("cell") not in (None, report.get("cell")) else ""
     note = printable(cell + label["message"])
     return " " * indent + palette.paint("info", f"{'-' * length} {note}")
 

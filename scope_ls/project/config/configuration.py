@@ -2,18 +2,22 @@
 
 import os
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, cached_property
+from typing import TYPE_CHECKING
 
+from scope_ls.project.config.hosts import injected_names
 from scope_ls.project.config.pyproject import PYPROJECT, read_pyproject
 from scope_ls.project.config.settings import ALL, DEFAULT, Settings
 from scope_ls.project.files.contents import is_notebook
 from scope_ls.project.files.paths import relative_path
-from scope_ls.project.interpreters import first_version
+from scope_ls.project.interpreters import active_prefix, first_version
 from scope_ls.project.problems import Problem
 from scope_ls.project.running.baseline import Baseline, Entry
-from scope_ls.project.star_imports import StarImports
 from scope_ls.rules import default_rules, rule_names
 from scope_ls.semantics.options import Options
+
+if TYPE_CHECKING:
+    from scope_ls.project.index.index import Index
 
 
 class Configuration:
@@ -31,7 +35,6 @@ class Configuration:
     ) -> None:
         self.python = python
         """The interpreter that the user named. A project's files never name one."""
-        self.stars = StarImports(python)
         self.overrides = dict(overrides or {})
         self.base = os.path.abspath(base)
         self.fallback = Settings(self.base).updated(self.overrides, self.base)
@@ -39,6 +42,26 @@ class Configuration:
         self._written: dict[str, Settings] = {}
         self._settings: dict[str, Settings] = {}
         self._baselines: dict[str, Baseline] = {}
+
+    @cached_property
+    def environment(self) -> str:
+        """The directory of the active environment."""
+        return active_prefix(self.python)
+
+    @cached_property
+    def index(self) -> "Index":
+        from scope_ls.project.index.index import Index
+
+        return Index(self)
+
+    @property
+    def has_index(self) -> bool:
+        return "index" in vars(self)
+
+    @property
+    def pyprojects(self) -> list[str]:
+        """Every place where one has been looked for."""
+        return [os.path.join(directory, PYPROJECT) for directory in self._written]
 
     def absolute(self, path: str) -> str:
         return os.path.normpath(os.path.join(self.base, path))
@@ -58,6 +81,13 @@ class Configuration:
         if written.root not in self._settings:
             self._settings[written.root] = written.updated(self.overrides, self.base)
         return self._settings[written.root]
+
+    def settings_or_defaults(self, directory: str) -> Settings:
+        """For a module that is only imported, whose bad settings are not the importer's problem."""
+        try:
+            return self.settings_in(directory)
+        except Problem:
+            return self.fallback
 
     def _written_in(self, directory: str) -> Settings:
         """What the pyproject.toml files say. One without our table inherits the next one up's."""
@@ -80,14 +110,15 @@ class Configuration:
         version = pyproject.lowest_version or above.target_version
         return above._replace(root=directory, target_version=version)
 
-    def options_for(self, path: str) -> Options:
+    def options_for(self, path: str, is_forgiving: bool = False) -> Options:
         """How to analyse this file, which need not exist."""
         path = self.absolute(path)
-        settings = self.settings_for(path)
+        settings_in = self.settings_or_defaults if is_forgiving else self.settings_in
+        settings = settings_in(os.path.dirname(path))
         stem, suffix = os.path.splitext(os.path.basename(path).lower())
         return Options(
             target=settings.target_version,
-            builtins=frozenset(settings.builtins),
+            builtins=frozenset((*settings.builtins_in(path), *injected_names(path))),
             never_returns=frozenset(settings.never_returns),
             calls_at_once=frozenset(settings.calls_at_once),
             rules=_chosen_rules(settings.select, settings.ignored_in(path)),
@@ -95,7 +126,6 @@ class Configuration:
             is_stub=suffix == ".pyi",
             is_package=stem == "__init__",
             is_notebook=is_notebook(path),
-            resolve_star=self.stars.resolver(path, settings.target_version),
         )
 
     def rules_for(self, path: str) -> frozenset[str]:

@@ -25,6 +25,8 @@ class Settings(NamedTuple):
     severity: tuple[tuple[str, str], ...] = ()
     fail_on: str = ERROR
     builtins: tuple[str, ...] = ()
+    per_file_builtins: tuple[tuple[Patterns, tuple[str, ...]], ...] = ()
+    source_roots: tuple[str, ...] = ()
     never_returns: tuple[str, ...] = ()
     calls_at_once: tuple[str, ...] = ()
     baseline: str | None = None
@@ -54,6 +56,10 @@ class Settings(NamedTuple):
             if patterns.covers(path):
                 ignored += rules
         return ignored
+
+    def builtins_in(self, path: str) -> tuple[str, ...]:
+        covering = (names for patterns, names in self.per_file_builtins if patterns.covers(path))
+        return sum(covering, self.builtins)
 
     def excludes(self, path: str, name: str, is_directory: bool) -> bool:
         """Whether `exclude` names this very entry of a directory."""
@@ -138,6 +144,12 @@ _READERS: dict[str, Callable[[object, str], object]] = {
     ),
     "fail-on": lambda value, _: _severity(value),
     "builtins": lambda value, _: _names(value),
+    "per-file-builtins": lambda value, directory: tuple(
+        (_patterns([glob], directory), _names(names)) for glob, names in _table(value).items()
+    ),
+    "source-roots": lambda value, directory: tuple(
+        _path(path, directory) or directory for path in _strings(value)
+    ),
     "never-returns": lambda value, _: _names(value),
     "calls-at-once": lambda value, _: _names(value),
     "baseline": _path,

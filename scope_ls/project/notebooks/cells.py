@@ -7,6 +7,7 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from scope_ls.project.notebooks import magics
+from scope_ls.project.notebooks.runs import import_for
 from scope_ls.syntax.layout import CLAUSES, first_word, is_code
 from scope_ls.syntax.scanning import Scanner
 from scope_ls.syntax.source import split_lines
@@ -30,8 +31,8 @@ _AUTOMAGIC = re.compile(
 
 class Python(NamedTuple):
     lines: tuple[str, ...]
-    binds_anything: bool
-    """A magic in the cell acts as a star import that cannot be resolved."""
+    star_imports: tuple[str, ...]
+    """For the magics in the cell that act as one."""
 
 
 def python_of_cell(text: str, cells: list[str]) -> Python:
@@ -55,7 +56,7 @@ def _translate_cell(text: str, is_automagic: bool) -> Python:
     else:
         translator.remove_margin(0)
         translator.statements()
-    return Python(tuple(lines), translator.binds_anything)
+    return Python(tuple(lines), tuple(translator.star_imports))
 
 
 def python_of_script(text: str) -> Python | None:
@@ -65,9 +66,9 @@ def python_of_script(text: str) -> Python | None:
         return None
     translator = _Translator(written.copy(), is_script=True)
     translator.statements()
-    if translator.lines == written and not translator.binds_anything:
+    if translator.lines == written and not translator.star_imports:
         return None
-    return Python(tuple(translator.lines), translator.binds_anything)
+    return Python(tuple(translator.lines), tuple(translator.star_imports))
 
 
 class _Translator:
@@ -76,7 +77,7 @@ class _Translator:
     def __init__(self, lines: list[str], is_script: bool = False) -> None:
         self.lines = lines
         self.is_script = is_script
-        self.binds_anything = False
+        self.star_imports: dict[str, None] = {}
 
     def automagic(self) -> None:
         """The cell's one line is a magic without its `%`."""
@@ -126,7 +127,7 @@ class _Translator:
     def _commented_magic(self, index: int, column: int) -> None:
         """A comment may stand where a statement may not, so it is replaced only between two."""
         lines, command = self.lines, self.lines[index][column:]
-        self.binds_anything |= magics.binds_anything(command)
+        self._note_star(command)
         if statement := magics.assignment("", command, column):
             before = next(filter(is_code, map(lines.__getitem__, reversed(range(index)))), "")
             after = next(filter(is_code, islice(lines, index, None)), "")
@@ -146,20 +147,26 @@ class _Translator:
         if not magics.is_known_cell_magic(command):
             # It may run its body as Python, here or elsewhere: we can only keep from blaming.
             tree = magics.parsed("\n".join(lines[body:stop]))
-            self.binds_anything |= bool(tree and any(type(s) is not ast.Expr for s in tree.body))
+            if tree and any(type(each) is not ast.Expr for each in tree.body):
+                self.star_imports[magics.STAR_IMPORT] = None
         lines[body:stop] = [""] * (stop - body)
         return stop
 
     def _command(self, index: int, indent: str, column: int, command: str) -> int:
         """Replace a magic, a shell line or a call for help. Returns the index of the next line."""
         is_help = _HELP.fullmatch(command)
-        self.binds_anything |= not is_help and magics.binds_anything(command)
+        if not is_help:
+            self._note_star(command)
         start = None if is_help else magics.code_start(command)
         if start is not None:
             self.lines[index] = magics.padding(indent, column + start) + command[start:]
             return self._python(index)
         statement = None if is_help else magics.assignment(indent, command, column)
         return self._replace(index, statement or f"{indent}pass")
+
+    def _note_star(self, command: str) -> None:
+        if magics.binds_anything(command):
+            self.star_imports[import_for(command) or magics.STAR_IMPORT] = None
 
     def _replace(self, index: int, statement: str) -> int:
         """A command goes on while its lines end in a backslash."""

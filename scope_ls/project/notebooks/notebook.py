@@ -8,7 +8,6 @@ from functools import lru_cache
 from scope_ls.project.files.contents import SIZE_LIMIT
 from scope_ls.project.notebooks.cells import Python, python_of_cell, python_of_script
 from scope_ls.project.notebooks.ipynb import NotebookError, read_cells, with_sources
-from scope_ls.project.notebooks.magics import STAR_IMPORT
 from scope_ls.project.problems import Problem
 from scope_ls.syntax.edits import Edit, apply_edits
 from scope_ls.syntax.source import Source, Span, split_lines, utf8
@@ -61,12 +60,12 @@ class Notebook:
     def _lay_out(self, cells: list[Python]) -> None:
         self._lines: list[str] = []
         self._ranges: dict[int | None, range] = {}
-        for cell, (lines, binds_anything) in zip(self._cells, cells, strict=True):
+        for cell, (lines, star_imports) in zip(self._cells, cells, strict=True):
             if self._lines:
                 self._lines.append(_BETWEEN_CELLS)
             first = len(self._lines) + 1
             self._ranges[cell] = range(first, first + len(lines))
-            self._lines += [*lines, STAR_IMPORT] if binds_anything else lines
+            self._lines += [*lines, *star_imports]
         self._order = list(self._ranges)
         self.text = "\n".join(self._lines)
 

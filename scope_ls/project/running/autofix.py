@@ -1,27 +1,30 @@
 """Applying fixes: to a text, and then to its file."""
 
 import os
+from collections.abc import Callable
 
 from scope_ls.engine.document import Document
 from scope_ls.engine.fixes import applicable_together
-from scope_ls.project.config.configuration import Configuration
 from scope_ls.project.files.atomic import write_atomically
 from scope_ls.project.files.contents import read_bytes
-from scope_ls.project.loader import open_text
+from scope_ls.project.loader import Opened
 from scope_ls.project.problems import Problem
+from scope_ls.project.running.baseline import Entry
 from scope_ls.project.running.outcome import FixedFile
 from scope_ls.project.visible import offered_fixes, visible_findings
 from scope_ls.syntax.edits import apply_edits
 
 
-def fixed_text(text: str, path: str, configuration: Configuration, grade: int) -> tuple[str, int]:
+def fixed_text(
+    text: str, open_text: Callable[[str], Opened], baseline: list[Entry], grade: int
+) -> tuple[str, int]:
     """The text with each finding's best fix applied, if it has this grade, and their number."""
     count, seen = 0, set()
     # One fix can stand in the way of another.
     while text not in seen:
         seen.add(text)
-        opened = open_text(text, path, configuration)
-        findings = visible_findings(opened.analysis, configuration.baseline_for(path))
+        opened = open_text(text)
+        findings = visible_findings(opened.analysis, baseline)
         document = Document.taking_over(opened.analysis)
         offered = zip(findings, offered_fixes(opened, findings, document), strict=True)
         best = [(each, fixes[0]) for each, fixes in offered if fixes and fixes[0].grade <= grade]

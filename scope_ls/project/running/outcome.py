@@ -1,11 +1,13 @@
 """What checking a file gives, as plain JSON: it crosses from workers and lies in the cache."""
 
-from typing import NotRequired, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 
 class Place(TypedDict):
     """Lines and columns count from 1. In a notebook, lines count within the cell."""
 
+    path: NotRequired[str]
+    """Absolute. Only for a place in another file than the finding's."""
     cell: NotRequired[int]
     line: int
     column: int
@@ -40,6 +42,8 @@ class Report(Label):
     fixes: list[FixReport]
     entry: list[str]
     """The fields of its `Entry` in a baseline."""
+    first_import: str
+    """The module whose import, first in a fresh interpreter, fails here. Mostly empty."""
 
 
 class FixedFile(TypedDict):
@@ -62,7 +66,13 @@ class Outcome(TypedDict, total=False):
     fixed: FixedFile
     digest: str
     """Of the bytes that were checked."""
-    dependencies: list[str]
-    """The paths that its star imports rest on."""
+    summary: str
+    """Encoded. The cache keeps it apart, since most runs need none."""
+    queries: list[list[Any]]
+    """What was asked of the project, each with a digest of its answer."""
+    fails_in: list[str]
+    """The other files in which a cycle that runs through this one raises."""
+    is_postponed: bool
+    """Only the summary was worked out."""
     needs_newer: bool
     """It does not parse, and its target is newer than the running Python."""

@@ -4,9 +4,12 @@ import os
 import sys
 from collections.abc import Callable, Generator
 from contextlib import closing, suppress
+from functools import partial
 
 from scope_ls.project.config.configuration import Configuration
+from scope_ls.project.files.contents import STDIN
 from scope_ls.project.files.discovery import File
+from scope_ls.project.index.recording import still_hold
 from scope_ls.project.interpreters import find_newer
 from scope_ls.project.problems import NewerPythonFound
 from scope_ls.project.running.cache import Cache
@@ -27,46 +30,110 @@ def check_files(
     jobs: int | None,
     progress: Callable[[int, int], None],
 ) -> dict[str, Outcome]:
-    """Each file's outcome, by path. Raises `NewerPythonFound`, with no file changed."""
-    outcomes: dict[str, Outcome] = {}
-    missing: dict[str, File] = {}
-    for file in files:
-        outcome = cache.get(file) if cache else None
-        if outcome is None or (task.fix_grade is not None and "reports" in outcome):
-            missing[file.path] = file
-        else:
-            outcomes[file.path] = outcome
-    interpreter = None
-    if missing:
-        newest = max(file.settings.target_version for file in files)
-        with closing(_check(missing, task, configuration, jobs or _cores())) as results:
-            for path, outcome in results:
-                if "needs_newer" in outcome and (interpreter := find_newer(newest, task.python)):
-                    break
+    """Each file's outcome, by path. Raises `NewerPythonFound`, with no file changed.
+
+    Each file is first checked alone, which gives its summary and its queries. The index then
+    answers those, and only a file that got another answer is checked again.
+    """
+    run = _Run(files, task, configuration, cache, jobs or cores(), progress)
+    try:
+        run.check()
+    finally:
+        if cache:
+            cache.save()
+    return run.outcomes
+
+
+class _Run:
+    def __init__(
+        self,
+        files: list[File],
+        task: Task,
+        configuration: Configuration,
+        cache: Cache | None,
+        jobs: int,
+        progress: Callable[[int, int], None],
+    ) -> None:
+        self.files = {file.path: file for file in files}
+        self.task = task
+        self.configuration = configuration
+        self.cache = cache
+        self.jobs = jobs
+        self.progress = progress
+        self.outcomes: dict[str, Outcome] = {}
+
+    def check(self) -> None:
+        cache, outcomes = self.cache, self.outcomes
+        for path, file in self.files.items():
+            outcome = cache.get(file) if cache else None
+            if outcome is not None and (self.task.fix_grade is None or "reports" not in outcome):
                 outcomes[path] = outcome
-                if cache:
-                    cache.put(missing[path], outcome)
-                progress(len(outcomes), len(files))
-    if cache:
-        cache.save()
-    if interpreter:
-        raise NewerPythonFound(interpreter)
-    return outcomes
+        missing = [path for path in self.files if path not in outcomes]
+        # An editor's unsaved texts are in an index that exists already.
+        is_on_disk = not self.configuration.has_index
+        if not self.files or (not missing and cache and is_on_disk and cache.is_settled(outcomes)):
+            return
+        summaries = self._check(missing, has_index=False) if len(missing) > 1 else {}
+        index = self.configuration.index
+        index.modules.store = cache
+        for path, encoded in summaries.items():
+            if path != STDIN and path not in index.modules.texts:
+                index.update(path, encoded)
+        self._check([path for path in missing if path not in outcomes], has_index=True)
+        again = [path for path in self.files if not self._holds(path)]
+        self._check(again, has_index=True)
+        is_plain = is_on_disk and STDIN not in outcomes and self.task.fix_grade is None
+        # A worker's index is its own, so this one must also see what the answers rest on.
+        if cache and is_plain and all(map(self._holds, again)):
+            read = [*index.disk.read_paths, *index.disk.listings, *self.configuration.pyprojects]
+            cache.settle(outcomes, read, index.disk.probes)
+
+    def _holds(self, path: str) -> bool:
+        outcome, configuration = self.outcomes[path], self.configuration
+        ask = partial(configuration.index.ask, configuration.absolute(self.task.name(path)))
+        try:
+            return "is_postponed" not in outcome and still_hold(outcome.get("queries", ()), ask)
+        except Exception:
+            return False  # The check meets the same fault, and reports it for this file.
+
+    def _check(self, paths: list[str], has_index: bool) -> dict[str, str]:
+        """Gives the summaries."""
+        summaries: dict[str, str] = {}
+        if not paths:
+            return summaries
+        files = {path: self.files[path] for path in paths}
+        results = _results(files, self.task, self.configuration, self.jobs, has_index)
+        with closing(results):
+            for path, outcome in results:
+                if "needs_newer" in outcome:
+                    newest = max(file.settings.target_version for file in self.files.values())
+                    if interpreter := find_newer(newest, self.task.python):
+                        raise NewerPythonFound(interpreter)
+                if "summary" in outcome:
+                    summaries[path] = outcome.pop("summary")
+                    if self.cache and files[path].status:
+                        self.cache.keep_summary(path, outcome["digest"], summaries[path])
+                self.outcomes[path] = outcome
+                if self.cache:
+                    self.cache.put(files[path], outcome)
+                self.progress(len(self.outcomes), len(self.files))
+        return summaries
 
 
-def _check(
-    files: dict[str, File], task: Task, configuration: Configuration, jobs: int
+def _results(
+    files: dict[str, File], task: Task, configuration: Configuration, jobs: int, has_index: bool
 ) -> Generator[tuple[str, Outcome], None, None]:
     from scope_ls.project.running.checker import Checker
 
-    checker = Checker(task, configuration)
+    checker = Checker(task, configuration, has_index)
     # Only this process can read a stream.
     sizes = {path: file.status.st_size + _PER_FILE for path, file in files.items() if file.status}
     fork = _can_fork()
     affordable = sum(sizes.values()) // (_WORTH_A_FORK if fork else _WORTH_A_SPAWN)
     count = min(jobs, len(sizes), affordable)
     left = dict(files)
-    if count > 1:
+    # Only a fork hands the index on.
+    if count > 1 and (fork or not has_index):
         from scope_ls.project.running.workers import check_in_workers
 
         results = check_in_workers(task, sizes, count, checker if fork else None)
@@ -85,5 +152,5 @@ def _can_fork() -> bool:
     return hasattr(os, "fork") and sys.platform != "darwin" and chosen != "spawn"
 
 
-def _cores() -> int:
+def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -25,10 +25,6 @@ Answer = tuple[Batch, list[Outcome] | None]
 """A batch has no outcomes if its worker died."""
 
 _SMALLEST_BATCH, _LARGEST_BATCH = 10_000, 500_000  # in bytes of source
-_BOOTSTRAP = (
-    "import sys; sys.path[:] = sys.argv[2:]; "
-    "from scope_ls.project.running.workers import serve_spawned; serve_spawned(sys.argv[1])"
-)
 
 
 def check_in_workers(
@@ -151,13 +147,9 @@ def _fork(checker: Checker, siblings: list[_Worker]) -> _Worker:
 
 
 def _spawn(task: Task) -> _Worker:
-    from subprocess import PIPE, Popen
+    from scope_ls.project.running.spawning import spawn
 
-    home = os.path.dirname(sys.modules["scope_ls"].__path__[0])
-    # -I keeps the checked project's directory off the path from which the worker imports.
-    python = [sys.executable, "-I", f"-Xutf8={sys.flags.utf8_mode}"]
-    command = [*python, "-c", _BOOTSTRAP, json.dumps(task), *sys.path, home]
-    process = Popen(command, stdin=PIPE, stdout=PIPE, start_new_session=True)
+    process = spawn(__name__, json.dumps(task))
     assert process.stdin and process.stdout
 
     def stop() -> None:
@@ -167,7 +159,7 @@ def _spawn(task: Task) -> _Worker:
     return _Worker(process.stdin, process.stdout, stop)
 
 
-def serve_spawned(encoded_task: str) -> None:
+def serve(encoded_task: str) -> None:
     task = Task(*json.loads(encoded_task))
     collect_rarely()
     with suppress(BrokenPipeError, KeyboardInterrupt):

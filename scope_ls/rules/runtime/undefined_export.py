@@ -1,8 +1,8 @@
 """A name in `__all__` that the module does not have.
 
-`from module import *` raises `AttributeError` on it. Packages, where the name may be a submodule,
-and modules with a `__getattr__` are left alone. So is a name that may be removed from the list
-again, or that is added under a test, unless that only tests whether an optional import worked.
+`from module import *` raises `AttributeError` on it. In a package, the name may also be that of a
+submodule. Modules with a `__getattr__` are left alone. So is a name that may be removed from the
+list again, or that is added under a test, unless that only tests whether an optional import worked.
 
 ## Example
 

@@ -1,7 +1,9 @@
 """A name that nothing binds.
 
 Neither this scope, an enclosing function, the module nor the builtins of the target version have
-the name. The setting `builtins` adds names. In an open namespace, the rule is `possibly-undefined`.
+the name, and no other module of the project puts it into the builtins or into this module. The
+settings `builtins` and `per-file-builtins` add names. In an open namespace, the rule is
+`possibly-undefined`.
 
 The severity is `warning` where we cannot be sure that the line fails:
 
@@ -9,6 +11,7 @@ The severity is `warning` where we cannot be sure that the line fails:
 - it is a builtin of a newer Python, or of Python 2 under any condition;
 - it opens a `try` whose broad handler goes on;
 - the file lends `globals()` to a function that we cannot see;
+- a star import rests on a stub, which may omit the name;
 - other modules often supply it, as they do gettext's `_` and a host's `__salt__`. Such a name is
   reported once in a file.
 

@@ -12,24 +12,24 @@ _BROAD = ("Exception", "BaseException")
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 
 
-def _names(types: list[Any], wanted: tuple[str, ...]) -> bool:
+def names_any(types: list[Any], wanted: tuple[str, ...]) -> bool:
     listed = [item for each in types if each for item in getattr(each, "elts", [each])]
     return any(last_name(each) in wanted for each in listed)
 
 
-def is_caught(chain: list[Any], node: ast.AST, raises: str) -> bool:
+def is_caught(chain: list[Any], node: ast.AST, raises: str, or_name_error: bool = True) -> bool:
     """Whether a handler around the read, given by its ancestors, asks for this error by name."""
-    wanted = ("NameError", raises)
+    wanted = ("NameError", raises) if or_name_error else (raises,)
     for parent in chain:
         if isinstance(parent, ast.Try | ast.TryStar) and node in parent.body:
-            if _names([handler.type for handler in parent.handlers], wanted):
+            if names_any([handler.type for handler in parent.handlers], wanted):
                 return True
         elif isinstance(parent, ast.With) and node in parent.body:
             managers = [item.context_expr for item in parent.items]
-            if any(type(each) is ast.Call and _names(each.args, wanted) for each in managers):
+            if any(type(each) is ast.Call and names_any(each.args, wanted) for each in managers):
                 return True
         elif isinstance(node, _FUNCTIONS):
-            return type(parent) is ast.Call and _names(parent.args, wanted)
+            return type(parent) is ast.Call and names_any(parent.args, wanted)
         node = parent
     return False
 
@@ -60,11 +60,11 @@ def fallback_around(chain: list[Any], node: ast.AST) -> Any:
             break
         if type(parent) is ast.Try and node in parent.body:
             going_on = [each for each in parent.handlers if type(each.body[-1]) is not ast.Raise]
-            if any(not each.type or _names([each.type], _BROAD) for each in going_on):
+            if any(not each.type or names_any([each.type], _BROAD) for each in going_on):
                 return parent
         elif type(parent) is ast.With and node in parent.body:
             managers = [item.context_expr for item in parent.items]
-            if any(type(each) is ast.Call and _names(each.args, _BROAD) for each in managers):
+            if any(type(each) is ast.Call and names_any(each.args, _BROAD) for each in managers):
                 return parent
         node = parent
     return None

@@ -11,6 +11,7 @@ from scope_ls.semantics.flow.confidence.conventions import (
     seems_installed,
 )
 from scope_ls.semantics.flow.reachability import Reach, reach_of
+from scope_ls.semantics.modules.project import is_supplied
 from scope_ls.semantics.namespaces import class_writes, module_writes
 from scope_ls.semantics.queries import Context, View
 from scope_ls.semantics.scopes import scope as s
@@ -28,8 +29,9 @@ _CONDITIONAL = (ast.If, ast.IfExp, ast.BoolOp, ast.ExceptHandler)
 
 def unresolved_reads(context: Context, names: set[str]) -> Iterator[UnresolvedRead | OpenRead]:
     """The lookups of these names, which the module lacks, that can run and are no probes."""
-    writes = context.query(module_writes)
-    lookups = list(_unexpected(context, names - writes.names))
+    writes, project = context.query(module_writes), context.options.project
+    supplied = {name for name in sorted(names - writes.names) if is_supplied(project, name)}
+    lookups = list(_unexpected(context, names - writes.names - supplied))
     reach = reach_of(context, [read for read, is_evaluated, _ in lookups if is_evaluated])
     for read, is_evaluated, may_be_probe in lookups:
         cls = _class_seen_by(read.scope)
@@ -48,10 +50,15 @@ def unresolved_reads(context: Context, names: set[str]) -> Iterator[UnresolvedRe
         elif how is Reach.FREELY or not is_foreign:
             may_be_dormant = is_foreign and context.query(_may_be_for_another_python, read)
             may_be_injected = own.is_lent or writes.is_lent or seems_installed(read)
+            may_be_injected |= context.query(_has_inexact_star)
             is_certain = not (may_be_probe or may_be_dormant or may_be_injected)
             yield UnresolvedRead(read, is_evaluated, None, is_certain)
         elif read.name not in BUILTIN_SINCE:
             yield UnresolvedRead(read, is_evaluated, Reason.ENVIRONMENT, False)
+
+
+def _has_inexact_star(view: View) -> bool:
+    return view.module.has_inexact_star
 
 
 def _exists_elsewhere(name: str) -> bool:

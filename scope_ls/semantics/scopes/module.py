@@ -7,6 +7,7 @@ from typing import Any
 
 from scope_ls.semantics.dependencies import Change, Record
 from scope_ls.semantics.flow.definite_assignment import find_definite_assignments
+from scope_ls.semantics.modules import project
 from scope_ls.semantics.options import Options
 from scope_ls.semantics.scopes import builtins
 from scope_ls.semantics.scopes.collect import collect_function, collect_skeleton
@@ -114,7 +115,7 @@ class Module:
                     collect_function(unit, parent, evaluated)
                     self._finish(unit)
                     walked.append(unit)
-        for stale in ("_stars", "starred"):
+        for stale in ("_stars", "submodules", "starred"):
             vars(self).pop(stale, None)
         self._gather_names()
         return walked
@@ -149,19 +150,35 @@ class Module:
         self.memos.pop(unit, None)
 
     @cached_property
-    def _stars(self) -> dict[ast.ImportFrom, frozenset[str] | None]:
+    def _stars(self) -> dict[ast.ImportFrom, project.Starred | None]:
         """Resolving reads other files, so it waits until a name is not found without it."""
-        resolve = self.options.resolve_star
         return {
-            node: resolve(node.module or "", node.level) if resolve else None
-            for node, _, _ in self.skeleton.candidates
+            node: project.starred(self.options.project, "." * node.level + (node.module or ""))
+            for node, _ in self.skeleton.imports
             if type(node) is ast.ImportFrom and node.names[0].name == "*"
         }
 
     @cached_property
+    def submodules(self) -> frozenset[str]:
+        """Those that a package's imports bind as its names."""
+        if not self.options.is_package:
+            return frozenset()
+        named = [
+            node.module.partition(".")[0]
+            for node, _ in self.skeleton.imports
+            if type(node) is ast.ImportFrom and node.level == 1 and node.module
+        ]
+        return frozenset(named).union(project.loaded_submodules(self.options.project) or ())
+
+    @cached_property
     def starred(self) -> frozenset[str]:
-        """The names that star imports bind."""
-        return frozenset().union(*filter(None, self._stars.values()))
+        """The names that imports bind without spelling them: by a star, or as submodules."""
+        return self.submodules.union(*(star.names for star in self._stars.values() if star))
+
+    @property
+    def has_inexact_star(self) -> bool:
+        """Whether a star import may bind a name that its stub omits."""
+        return any(star and not star.is_exact for star in self._stars.values())
 
     @property
     def has_unknown_star(self) -> bool:
@@ -243,7 +260,7 @@ class Module:
         self.cache.clear()
         for unit in self.units:
             _release(unit)
-            del unit.scope, unit.scopes, unit.candidates, unit.suspects, unit.blocks
+            del unit.scope, unit.scopes, unit.candidates, unit.suspects, unit.blocks, unit.imports
 
 
 def _release(unit: Unit) -> None:

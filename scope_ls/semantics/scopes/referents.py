@@ -4,7 +4,7 @@ import ast
 from typing import NamedTuple
 
 from scope_ls.semantics.dependencies import by_name
-from scope_ls.semantics.imports import imports_in
+from scope_ls.semantics.imports import imports_in, written
 from scope_ls.semantics.queries import View
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.collect.definitions import parameter_nodes
@@ -115,8 +115,7 @@ def imported_names(owner: Scope) -> dict[str, str]:
     """Of several imports, the first counts: the others are its fallbacks."""
     found: dict[str, str] = {}
     for each in imports_in(getattr(owner.node, "body", ())):
-        dotted, dots = each.bound_object
-        found.setdefault(each.name, "." * dots + dotted)
+        found.setdefault(each.name, written(each.bound_object))
     return found
 
 

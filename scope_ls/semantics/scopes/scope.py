@@ -72,7 +72,7 @@ class Binding(NamedTuple):
     """A `Name`, an `arg`, an `alias`, a definition, a handler, a pattern or a declaration."""
 
 
-TraceItem: TypeAlias = "ast.Name | Binding | Scope | Unit | int"
+TraceItem: TypeAlias = "ast.Name | Binding | Scope | Unit | ast.stmt | int"
 
 # Marks in a trace: the shape of the control flow, as the definite-assignment pass needs it.
 FORK, ARM, JOIN = 0, 1, 2  # one of the arms runs
@@ -112,12 +112,13 @@ class Scope:
     """One block, and what happens to names in it.
 
     `trace` holds, in the order of the statements: a `Name` for each read, a `Binding` for each
-    other occurrence, a `Scope` or a `Unit` for each inner block, and marks.
+    other occurrence, a `Scope` or a `Unit` for each inner block, each import statement, and marks.
     """
 
     __slots__ = (
         "awaits",
         "bound",
+        "chains",
         "declared",
         "evaluated",
         "frame",
@@ -147,6 +148,8 @@ class Scope:
         self.trace: list[TraceItem] = []
         self.bound: dict[str, int] = {}
         """The roles in which each name is bound here, declared names included."""
+        self.chains: dict[ast.Name, ast.Attribute] = {}
+        """`a.b.c` by its `a`, unless that is `self`."""
         self.declared: dict[str, int] = {}
         """GLOBAL or NONLOCAL, written or implied by a comprehension's walrus."""
         self.private: str | None = parent.private if parent else None

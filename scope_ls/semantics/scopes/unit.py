@@ -31,6 +31,11 @@ class Candidate(NamedTuple):
         return self.node not in self.scope.unit.uncompiled
 
 
+class ImportStatement(NamedTuple):
+    node: ast.Import | ast.ImportFrom
+    scope: Scope
+
+
 class Unit:
     """The scopes of one function, or of all the code outside functions.
 
@@ -46,6 +51,7 @@ class Unit:
         "dialect",
         "has_dead_code",
         "header",
+        "imports",
         "managers",
         "node",
         "offset",
@@ -63,7 +69,8 @@ class Unit:
     uncompiled: tuple[Any, ...]
     """The nodes of the candidates that are not compiled."""
     calls: list[ast.expr]
-    """In the skeleton, what is called or used as a decorator."""
+    """What is called or used as a decorator."""
+    imports: list[ImportStatement]
     managers: list[tuple[ast.Call, ast.With | ast.AsyncWith]]
     """The calls after `with`, each with its statement."""
     suspects: dict[Scope, set[str]]

@@ -4,6 +4,7 @@ import sys
 from typing import NamedTuple
 
 from scope_ls.semantics.dependencies import by_name
+from scope_ls.semantics.modules.project import never_returns
 from scope_ls.semantics.queries import View
 from scope_ls.semantics.scopes.definitions import methods_named
 from scope_ls.semantics.scopes.referents import Referent, functions_run, resolve
@@ -30,7 +31,7 @@ class Callee(NamedTuple):
 def describe_callee(
     view: View, scope: Scope, spelt: str, depth: int = DEEPEST_CALL, wants_proof: bool = False
 ) -> Callee:
-    referent = resolve(view, scope, spelt)
+    referent, project = resolve(view, scope, spelt), view.module.options.project
     if referent.scopes:
         functions = functions_run(view, referent)
         summary = derived.summarise(view, functions, depth, wants_proof)
@@ -45,12 +46,19 @@ def describe_callee(
         callee = Callee("", summary, True, is_certain)
     else:
         callee = _from_library(referent, spelt)
+        if depth and is_imported(referent) and never_returns(project, referent.name, depth - 1):
+            callee = Callee(referent.name, Summary(never_returns=True))
     options = view.module.options
     if options.never_returns and _is_listed(referent, spelt, options.never_returns):
         callee = callee._replace(summary=callee.summary._replace(never_returns=True))
     if options.calls_at_once and _is_listed(referent, spelt, options.calls_at_once):
         callee = callee._replace(summary=callee.summary._replace(use=Use.CALLS))
     return callee
+
+
+def is_imported(referent: Referent) -> bool:
+    """Whether it comes from a module that may be the project's."""
+    return bool(referent.name) and referent.name.partition(".")[0] not in _STANDARD_MODULES
 
 
 def _from_library(referent: Referent, spelt: str) -> Callee:

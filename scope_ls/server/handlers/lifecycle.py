@@ -13,7 +13,7 @@ from scope_ls.server.settings import SECTION, our_section, path_of
 from scope_ls.server.transport import Json
 from scope_ls.server.workspace import Workspace
 
-_WATCHED = "**/{pyproject.toml,*.json,*.py,*.pyi}"
+_WATCHED = "**/{pyproject.toml,*.json,*.py,*.pyi,*.pyw,*.ipynb}"
 # `notebook` may be left out, but clients that are built on lsprotocol cannot read that.
 _PYTHON_CELLS = {"notebook": "*", "cells": [{"language": "python"}]}
 
@@ -68,7 +68,8 @@ def _capabilities(connection: Connection) -> Json:
 
 
 def initialized(workspace: Workspace, params: types.InitializedParams) -> None:
-    connection = workspace.connection
+    connection, workspace.is_running = workspace.connection, True
+    workspace.indexer.restart()
     if connection.supports("workspace", "didChangeWatchedFiles", "dynamicRegistration"):
         method = types.WORKSPACE_DID_CHANGE_WATCHED_FILES
         watch = types.Registration(method, method, {"watchers": [{"globPattern": _WATCHED}]})

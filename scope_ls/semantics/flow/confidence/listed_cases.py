@@ -9,6 +9,7 @@ from scope_ls.semantics.flow.cfg.graph import Step
 from scope_ls.semantics.flow.confidence.failing_path import FailingPath
 from scope_ls.semantics.flow.feasibility.claims import Named
 from scope_ls.semantics.flow.feasibility.values import UNKNOWN, literal
+from scope_ls.semantics.modules.project import constants_passed
 from scope_ls.semantics.queries import View
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.referents import functions_run, resolve, spelling
@@ -22,7 +23,7 @@ _ENUMERATION = 3
 
 
 def falls_through_listed_cases(path: FailingPath) -> Step | None:
-    """Unless the default, or a caller in this file, gives the parameter another constant."""
+    """Unless the default, or a caller in the project, gives the parameter another constant."""
     if path.exceptions or not path.skips:
         return None
     notes = list(path.skips.values())
@@ -112,11 +113,14 @@ def _is_in_chain(statement: ast.AST, first: Any) -> bool:
 
 
 def values_passed(view: View, function: Scope, parameter: str) -> frozenset[object]:
-    """What the calls in this file give a parameter, and its default: literals, or UNKNOWN."""
+    """What the project's calls give a parameter, and its default: literals, or UNKNOWN."""
     default, positional = defaults_of(function).get(parameter), positional_names(function)
     passed = [
         passed_by(call, positional).get(parameter, default) for call in _calls_of(view, function)
     ]
+    if function.parent is view.module.scope:
+        elsewhere = constants_passed(view.module.options.project, function.name, parameter)
+        passed += [ast.parse(source, mode="eval").body for source in elsewhere or ()]
     return frozenset(map(literal, [*passed, default] if default else passed))
 
 

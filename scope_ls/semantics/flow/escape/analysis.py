@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from scope_ls.semantics.flow.confidence.conventions import ROUTE_DECORATORS, seems_to_keep
 from scope_ls.semantics.flow.escape.waiting import is_waited_for
+from scope_ls.semantics.modules.project import escape_state
 from scope_ls.semantics.queries import Queries, View
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.definitions import (
@@ -21,7 +22,7 @@ from scope_ls.semantics.scopes.referents import functions_run, resolve, spelling
 from scope_ls.semantics.scopes.scope import Scope
 from scope_ls.semantics.scopes.signatures import positional_names
 from scope_ls.semantics.scopes.unit import Unit
-from scope_ls.semantics.summaries.callees import Callee, describe_callee
+from scope_ls.semantics.summaries.callees import Callee, describe_callee, is_imported
 from scope_ls.semantics.summaries.summary import Change, Result, Use
 from scope_ls.syntax.tree import ancestors, last_name
 
@@ -92,7 +93,7 @@ class EscapeAnalysis:
             dotted = spelling(decorator)
             callee = self._callee(decorator, parent)
             is_plain = decorator in node.decorator_list
-            state = self.queries.query(_escape_in_callee, parent, dotted, 0, form, self.depth)
+            state = self.queries.query(escape_in_callee, parent, dotted, 0, form, self.depth)
             if state is not None and is_plain:
                 kept = State.USED_AT_ONCE if state == State.RETURNED else state
                 escapes.append(Escape(kept, Place(decorator, parent)))
@@ -256,7 +257,7 @@ class EscapeAnalysis:
         keyword = argument.arg if type(argument) is ast.keyword else None
         slot = keyword or (call.args.index(argument) if argument in call.args else None)
         state = self.queries.query(
-            _escape_in_callee, scope, spelling(function), slot, form, self.depth
+            escape_in_callee, scope, spelling(function), slot, form, self.depth
         )
         if state is not None:
             return self.of_value(place, form) if state == State.RETURNED else Escape(state, place)
@@ -324,13 +325,16 @@ def _is_factory(view: View, handle: Scope | Unit, captured: str) -> bool:
     )
 
 
-def _escape_in_callee(
+def escape_in_callee(
     view: View, scope: Scope, callee: str, slot: str | int | None, form: str, depth: int
 ) -> State | None:
-    """What a function of this file, or of the settings, does with an argument."""
+    """What a function of the project, or of the settings, does with an argument."""
     if describe_callee(view, scope, callee, 0).summary.use is Use.CALLS:
         return State.USED_AT_ONCE
     referent = resolve(view, scope, callee)
+    if is_imported(referent) and slot is not None and depth < _DEEPEST_CALL:
+        answer = escape_state(view.module.options.project, referent.name, slot, form, depth + 1)
+        return State(answer[0]) if answer else None
     found = functions_run(view, referent)
     if not found:
         # A class without a constructor of its own, such as a dataclass, keeps what it is given.

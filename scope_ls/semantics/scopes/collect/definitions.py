@@ -59,8 +59,7 @@ def _defaults(walker: Walker, arguments: ast.arguments) -> None:
 
 def _decorators(walker: Walker, decorators: list[ast.expr]) -> None:
     walker.expressions(decorators)
-    if walker.unit_for:
-        walker.unit.calls += decorators
+    walker.unit.calls += decorators
 
 
 @visits(ast.FunctionDef, ast.AsyncFunctionDef)

@@ -36,8 +36,7 @@ _COMPREHENSION_NAMES = {
 @visits(ast.Call)
 def _call(walker: Walker, node: ast.Call) -> None:
     callee = node.func
-    if walker.unit_for:
-        walker.unit.calls.append(callee)
+    walker.unit.calls.append(callee)
     walker.expression(callee)
     if node.args:
         walker.expressions(node.args)

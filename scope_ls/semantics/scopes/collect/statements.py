@@ -9,6 +9,7 @@ from scope_ls.semantics.scopes.collect.annotations import annotations, quoted_ty
 from scope_ls.semantics.scopes.collect.candidates import DebugName
 from scope_ls.semantics.scopes.collect.walker import Walker, visits
 from scope_ls.semantics.scopes.scope import ARM, ASSIGN, END_MAYBE, FORK, JOIN, MAYBE, STOP
+from scope_ls.semantics.scopes.unit import ImportStatement
 from scope_ls.syntax.nodes import BreakLevels, Broken
 from scope_ls.syntax.tree import last_name
 
@@ -74,6 +75,8 @@ def _import(walker: Walker, node: ast.Import | ast.ImportFrom) -> None:
     is_future = type(node) is ast.ImportFrom and node.module == "__future__"
     if is_future or node.names[0].name == "*" or getattr(node, "is_lazy", False):
         walker.set_aside(node)
+    walker.unit.imports.append(ImportStatement(node, walker.scope))
+    walker.emit(node)
     for alias in node.names:
         if alias.name != "*":
             walker.bind(alias.asname or alias.name.partition(".")[0], s.IMPORT, alias)

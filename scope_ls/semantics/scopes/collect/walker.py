@@ -63,13 +63,8 @@ class Walker:
     def __init__(
         self, unit: Unit, scope: Scope, unit_for: Callable[[FunctionNode, Scope, bool], Unit] | None
     ) -> None:
-        unit.scope, unit.scopes, unit.candidates, unit.calls, unit.managers = (
-            scope,
-            [scope],
-            [],
-            [],
-            [],
-        )
+        unit.scope, unit.scopes, unit.candidates = scope, [scope], []
+        unit.calls, unit.managers, unit.imports = [], [], []
         unit.uncompiled, unit.has_dead_code = (), False
         self.unit = unit
         self.unit_for = unit_for
@@ -88,20 +83,28 @@ class Walker:
 
     def expression(self, node: Any) -> None:
         # Most nodes are of these three types, and a call costs more than the tests.
-        while type(node) is Attribute:
-            node = node.value
         if type(node) is Name:
             self.emit(node)
+        elif type(node) is Attribute:
+            root = node.value
+            while type(root) is Attribute:
+                root = root.value
+            if type(root) is not Name:
+                self.expression(root)
+                return
+            self.emit(root)
+            if root.id != "self":
+                self.scope.chains[root] = node
         elif type(node) is not Constant:
             VISITS[type(node)](self, node)
 
     def expressions(self, nodes: Iterable[ast.expr | None]) -> None:
         """Visit the elements of a sequence, where a star is allowed."""
         for node in nodes:
-            while type(node) is Attribute:
-                node = node.value
             if type(node) is Name:
                 self.emit(node)
+            elif type(node) is Attribute:
+                self.expression(node)
             elif node is not None and type(node) is not Constant:
                 if type(node) is Starred:
                     self.expression(node.value)
@@ -114,7 +117,7 @@ class Walker:
         elif type(node) is Attribute:
             if node.attr == "__debug__":
                 self.set_aside(DebugName(node, role))
-            self.expression(node.value)
+            self.expression(node)
         elif type(node) is ast.Tuple or type(node) is ast.List:
             stars = 0
             for element in node.elts:

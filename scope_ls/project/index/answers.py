@@ -1,0 +1,35 @@
+"""The answer to each query of `semantics/modules/project.py`, for one file."""
+
+from collections.abc import Callable
+from typing import Any
+
+from scope_ls.project.index import functions
+from scope_ls.project.index.faults import faults
+from scope_ls.project.index.program import Program
+from scope_ls.semantics.modules import project as queries
+
+
+def _cycle_fixes(program: Program, path: str, function: str, index: int) -> object:
+    from scope_ls.project.index.cycle_fixes import cycle_fixes
+
+    return cycle_fixes(program, path, function, index)
+
+
+def _is_supplied(program: Program, path: str, name: str) -> bool:
+    users = program.users
+    return name in users.in_builtins(path) or users.is_set(path, name, by_any_name=False)
+
+
+ANSWERS: dict[str, Callable[..., Any]] = {
+    queries.faults.name: faults,
+    queries.failures_through.name: lambda program, path: program.cycles.failing_through(path),
+    queries.cycle_fixes.name: _cycle_fixes,
+    queries.starred.name: lambda program, path, written: program.stars.of(path, written),
+    queries.loaded_submodules.name: lambda program, path: program.submodules.of_package(path),
+    queries.has_submodule.name: lambda program, path, name: bool(program.layout.child(path, name)),
+    queries.is_supplied.name: _is_supplied,
+    queries.never_returns.name: functions.never_returns,
+    queries.escape_state.name: functions.escape_state,
+    queries.constants_passed.name: functions.constants_passed,
+    queries.outside_call.name: functions.outside_call,
+}

@@ -1,0 +1,137 @@
+"""What is wrong with the imports of one module, and with its reads of other modules."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from scope_ls.project.index.environment import is_standard_everywhere, standard_stub
+from scope_ls.project.index.layout import LIBRARY, PROJECT, Found, directory_of, is_source
+from scope_ls.semantics.modules import summary as k
+from scope_ls.semantics.modules.project import Fault, MissingName, ShadowedModule
+from scope_ls.semantics.modules.summary import Step
+from scope_ls.syntax.source import Span
+
+if TYPE_CHECKING:
+    from scope_ls.project.index.program import Program
+
+
+def faults(program: Program, path: str) -> tuple[Fault, ...]:
+    summary, found = program.modules.summary(path), list[Fault]()
+    resolve = program.layout.resolve
+    steps = [step for step in summary.steps if step.kind <= k.FROM and step.guard != k.TYPING]
+    for step in dict.fromkeys((*steps, *summary.uses)):
+        source = resolve(path, step.module)
+        if not source:
+            continue
+        if source.origin == PROJECT:
+            found += _in_project(program, path, step, source)
+        elif source.origin == LIBRARY and step.kind >= k.READ:
+            found += filter(None, [program.submodules.in_library(path, step)])
+    if path.endswith(".py") and (failing := program.cycles.failing_in(path)):
+        from scope_ls.project.index.cycle_reports import cycle_reports
+
+        found += cycle_reports(program, path, failing)
+    return tuple(found)
+
+
+def _in_project(program: Program, path: str, step: Step, source: Found) -> Iterator[Fault]:
+    module, namespaces = source.module, program.namespaces
+    if step.kind <= k.STAR and not module:
+        yield from _hidden_submodule(program, path, step, source)
+    elif step.kind == k.FROM and module and is_source(module):
+        names = namespaces.table(module).names
+        for name in step.name.split():
+            if module == path and hides_standard_name(program, path, step, name):
+                if program.is_sure(path, step.module):
+                    yield _shadowed(program, path, step, name, source)
+            elif name not in names and namespaces.lacks(module, name):
+                yield from _missing(program, path, step, module, name)
+            elif _may_be_rebound(program, module, name):
+                from scope_ls.project.index.stale import stale_copy
+
+                yield from stale_copy(program, path, step, module, name)
+    elif step.kind >= k.READ:
+        reads = namespaces.attribute_reads(path, step)
+        if step.kind == k.STORE:
+            reads = reads[: step.target.count(".")]
+        for holder, name in reads:
+            if is_source(holder) and name in namespaces.table(holder).names:
+                continue
+            if not program.layout.child(holder, name):
+                if namespaces.lacks(holder, name):
+                    yield from _missing(program, path, step, holder, name)
+            elif not (is_source(holder) and namespaces.binds(holder, name)):
+                fault = program.submodules.in_project(path, step, holder, name)
+                if fault and program.is_sure(path, step.module):
+                    yield fault
+                    return
+
+
+def _may_be_rebound(program: Program, module: str, name: str) -> bool:
+    found = program.namespaces.meaning(module, name)
+    return bool(
+        found and found.name and found.name in program.modules.summary(found.module).rebound
+    )
+
+
+def _missing(program: Program, path: str, step: Step, module: str, name: str) -> Iterator[Fault]:
+    layout, source = program.layout, program.layout.resolve(path, step.module)
+    if not source or not program.is_sure(path, step.module):
+        return
+    dotted = layout.dotted_name(module, source.root)
+    if source.root and _standard_has(program, path, dotted, name):
+        yield _shadowed(program, path, step, name, source)
+        return
+    if module == path and source.root and source.root not in layout.home(path).declared:
+        return  # `redis.py` that imports `redis` is most likely not meant to be on the path.
+    table, directory = program.namespaces.table(module), directory_of(module)
+    guard = table.never_bound.get(name)
+    similar = [*table.names, *(layout.disk.entries(directory).modules if directory else ())]
+    if directory and any(
+        each.startswith(f"{name}.") for each in layout.disk.entries(directory).files
+    ):
+        return  # a template, or the source of an extension
+    yield MissingName(
+        step,
+        name,
+        dotted,
+        guard,
+        program.binding(module, name, path),
+        tuple(sorted(each for each in similar if each[0] == name[0] or each[-4:] == name[-4:])),
+        may_be_built=bool(directory) and guard is None and name.islower(),
+    )
+
+
+def _hidden_submodule(program: Program, path: str, step: Step, source: Found) -> Iterator[Fault]:
+    """As `import email.utils`, where the project has an `email.py`."""
+    top = step.module.partition(".")[0]
+    target = program.layout.settings_in(os.path.dirname(path)).target_version
+    if len(source.modules) > 1 or not is_standard_everywhere(top, target):
+        return
+    standard, shadow = program.layout.outside_project(path, step.module), source.modules[0]
+    is_hidden = standard and standard.module and standard.modules[0] != shadow
+    if is_hidden and not program.namespaces.may_get(shadow, "") and program.is_sure(path, top):
+        yield _shadowed(program, path, step, step.module.split(".")[1], source)
+
+
+def hides_standard_name(program: Program, path: str, step: Step, name: str) -> bool:
+    """Whether the step was meant for the standard module that a project's file hides."""
+    return bool(step.module) and _standard_has(program, path, step.module, name)
+
+
+def _standard_has(program: Program, path: str, dotted: str, name: str) -> bool:
+    target = program.layout.settings_in(os.path.dirname(path)).target_version
+    if not is_standard_everywhere(dotted.partition(".")[0], target):
+        return False
+    if standard_stub(f"{dotted}.{name}", target):
+        return True
+    stub = standard_stub(dotted, target)
+    table = program.namespaces.table(stub) if stub else None
+    return bool(table and (name in table.names or table.stars))
+
+
+def _shadowed(program: Program, path: str, step: Step, name: str, source: Found) -> ShadowedModule:
+    shadow = program.location(source.modules[0], Span(1, 0, 1, 0), path)
+    return ShadowedModule(step, name, step.module.partition(".")[0], shadow)

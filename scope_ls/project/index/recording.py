@@ -1,0 +1,34 @@
+"""One file's queries, kept with their answers, so that we can tell when to look at it again."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from scope_ls.project.files.contents import digest
+
+Ask = Callable[..., Any]
+Recorded = list[Any]
+"""A query's name and arguments, then the digest of its answer."""
+
+
+class Recording:
+    """An `Options.project`. Without an index, every query gets the answer for no project."""
+
+    def __init__(self, ask: Ask | None) -> None:
+        self.answers: dict[tuple[Any, ...], Any] = {}
+        self._ask = ask
+
+    def __call__(self, *query: Any) -> Any:
+        if query not in self.answers:
+            self.answers[query] = self._ask and self._ask(*query)
+        return self.answers[query]
+
+    def recorded(self) -> list[Recorded]:
+        return [[*query, _digest(answer)] for query, answer in self.answers.items()]
+
+
+def still_hold(recorded: Iterable[Recorded], ask: Ask) -> bool:
+    return all(_digest(ask(*query)) == old for *query, old in recorded)
+
+
+def _digest(answer: object) -> str:
+    return digest(ascii(answer).encode()) if answer else ""

@@ -1,0 +1,134 @@
+"""Which other modules use a name: they import it, read it, set it or call it."""
+
+from __future__ import annotations
+
+import ast
+import os
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from scope_ls.project.index.layout import parent_and_name
+from scope_ls.project.index.namespaces import Definition
+from scope_ls.semantics.modules import summary as k
+
+if TYPE_CHECKING:
+    from scope_ls.project.index.program import Program
+    from scope_ls.semantics.scopes.occurrences import Place
+
+
+class Users:
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        self._modules = program.modules
+        self._mentions = program.mentions
+        self._in_builtins: dict[object, frozenset[str]] = {}
+
+    def is_set(self, module: str, name: str, by_any_name: bool = True) -> bool:
+        """Whether another module may assign this attribute of the module."""
+        namespaces, own_name = self._program.namespaces, parent_and_name(module)[1]
+        candidates = {
+            *(self._mentions.files(module, f"={name}", [name]) if name else ()),
+            *(self._mentions.files(module, f"={k.ANY_NAME}", [own_name]) if by_any_name else ()),
+        }
+        return any(
+            read == (module, name) or (by_any_name and read == (module, k.ANY_NAME))
+            for path in sorted(candidates)
+            for step in self._modules.summary(path).uses
+            if step.kind == k.STORE
+            for read in namespaces.attribute_reads(path, step)[step.target.count(".") :]
+        )
+
+    def in_builtins(self, module: str) -> frozenset[str]:
+        """The names that the module's project puts into the builtins."""
+        key = self._mentions.project_of(module)
+        if key not in self._in_builtins:
+            writers = {
+                path
+                for word in ("builtin", "gettext")
+                for path in self._mentions.files(module, "<may write>", [word])
+            }
+            written = map(self._program.namespaces.written, sorted(writers))
+            self._in_builtins[key] = frozenset().union(*(each.in_builtins for each in written))
+        return self._in_builtins[key]
+
+    def is_taken(self, module: str, name: str) -> bool:
+        """Whether another module may take this very name from this module."""
+        layout, namespaces = self._program.layout, self._program.namespaces
+        for path in self._candidates(module, name):
+            summary = self._modules.summary(path)
+            for step in (*summary.steps, *summary.uses) if path != module else ():
+                if step.kind == k.STAR or (step.kind == k.FROM and name in step.name.split()):
+                    if layout.in_project(path, step.module) == module:
+                        return True
+                elif step.kind in (k.READ, k.STORE) and (
+                    (module, name) in namespaces.attribute_reads(path, step)
+                ):
+                    return True
+        return False
+
+    def is_namespace_package(self, directory: str, importer: str) -> bool:
+        """Whether some module imports from this directory by its name."""
+        name, layout = os.path.basename(directory), self._program.layout
+        for path in self._mentions.files(importer, name, [name]):
+            summary = self._modules.summary(path)
+            for step in (*summary.steps, *summary.uses):
+                if step.kind <= k.STAR and name in step.module.split("."):
+                    found = layout.resolve(path, step.module)
+                    if found and directory in found.modules:
+                        return True
+        return False
+
+    def names_for(self, definition: Definition) -> dict[str, set[str]]:
+        """By file, the names under which it may reach the definition, through any re-exports."""
+        namespaces, found = self._program.namespaces, dict[str, set[str]]()
+        words = [definition.name]
+        for word in words:
+            for path in self._candidates(definition.module, word):
+                found.setdefault(path, set()).add(word)
+                words += [
+                    name
+                    for name, alias in namespaces.table(path).names.items()
+                    if alias and alias[1] == word and name not in words
+                    if namespaces.meaning(path, name) == definition
+                ]
+        return found
+
+    def reads(self, definition: Definition) -> Iterator[tuple[str, Place]]:
+        """The names and attribute expressions in other files that are the definition."""
+        for path, words in sorted(self.names_for(definition).items()):
+            if path != definition.module and self._may_reach(path, words, definition):
+                yield from ((path, place) for place in self._reads_in(path, words, definition))
+
+    def _candidates(self, module: str, name: str) -> list[str]:
+        mentions = self._mentions
+        starring = mentions.files(module, "<star>", [name])
+        return sorted({*mentions.files(module, name, [name]), *starring})
+
+    def _may_reach(self, path: str, words: Iterable[str], definition: Definition) -> bool:
+        """The gate of the tree."""
+        namespaces, summary = self._program.namespaces, self._modules.summary(path)
+        reached = [namespaces.meaning(path, word) for word in words]
+        for step in (*summary.steps, *summary.uses):
+            if step.kind == k.FROM:
+                taken = [name for name in step.name.split() if name in words]
+                reached += [namespaces.imported(path, (step.module, name)) for name in taken]
+            elif step.kind == k.READ and step.target.rpartition(".")[2] in words:
+                reached.append(namespaces.reached(path, step))
+        return definition in reached
+
+    def _reads_in(self, path: str, words: set[str], definition: Definition) -> Iterator[Place]:
+        from scope_ls.semantics.modules.uses import Aliases, attributes_of
+        from scope_ls.semantics.scopes.occurrences import Place
+
+        module, namespaces = self._modules.analysis(path).module, self._program.namespaces
+        aliases = Aliases(module)
+        for scope in (scope for unit in module.units for scope in unit.scopes):
+            for node, is_evaluated in scope.reads():
+                whole: ast.expr = scope.chains.get(node, node)
+                alias, found = aliases.of(scope, node.id), None
+                if alias and (alias[1] in words or getattr(whole, "attr", "") in words):
+                    found = namespaces.reached(path, k.Step(k.READ, *alias, attributes_of(whole)))
+                elif whole is node and node.id in words and not scope.owner(node.id).parent:
+                    found = namespaces.meaning(path, node.id)
+                if is_evaluated and found == definition:
+                    yield Place(whole, scope)

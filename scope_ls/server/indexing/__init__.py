@@ -1,0 +1,1 @@
+"""The workspace beyond the open files: a second process checks it, and fills the index."""

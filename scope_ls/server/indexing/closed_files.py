@@ -1,0 +1,66 @@
+"""The checker's reports as diagnostics. A closed file shows its errors and warnings."""
+
+from contextlib import suppress
+from functools import cache
+from typing import Any
+
+from scope_ls.project.files.contents import read_text
+from scope_ls.project.problems import Problem
+from scope_ls.project.running.outcome import Outcome, Place, Report
+from scope_ls.rules.findings import ERROR, WARNING
+from scope_ls.syntax.code_units import to_units
+from scope_ls.syntax.source import Source
+
+Json = dict[str, Any]
+
+_SEVERITIES = {ERROR: 1, WARNING: 2}
+_START = {"start": {"line": 0, "character": 0}, "end": {"line": 0, "character": 0}}
+
+
+def diagnostics_of(path: str, outcome: Outcome, encoding: str) -> list[Json]:
+    """A related location has a path in the place of its URI."""
+    reports = [each for each in outcome.get("reports", ()) if each["severity"] in _SEVERITIES]
+    source_of = cache(_source) if reports else _source
+
+    def range_of(place: Place) -> Json:
+        if "cell" in place:
+            return _START  # A cell has no URI until its notebook is open.
+        line = source_of(place.get("path", path)).line
+        ends = {
+            "start": (place["line"], place["column"]),
+            "end": (place["end_line"], place["end_column"]),
+        }
+        return {
+            end: {"line": number - 1, "character": to_units(line(number), column - 1, encoding)}
+            for end, (number, column) in ends.items()
+        }
+
+    def diagnostic(report: Report) -> Json:
+        cell = f"cell {report['cell']}, line {report['line']}: " if "cell" in report else ""
+        related = [
+            {
+                "location": {"uri": each.get("path", path), "range": range_of(each)},
+                "message": each["message"],
+            }
+            for each in report["related"]
+        ]
+        return {
+            "range": range_of(report),
+            "severity": _SEVERITIES[report["severity"]],
+            "code": report["rule"],
+            "source": "scope-ls",
+            "message": cell + report["message"],
+            **({"relatedInformation": related} if related else {}),
+        }
+
+    troubles = [
+        {"range": _START, "severity": 2, "source": "scope-ls", "message": f"not checked: {problem}"}
+        for problem in outcome.get("problems", ())
+    ]
+    return [*map(diagnostic, reports), *troubles]
+
+
+def _source(path: str) -> Source:
+    with suppress(Problem):
+        return Source(read_text(path))
+    return Source("")
