@@ -39,6 +39,8 @@ class Configuration:
         self.base = os.path.abspath(base)
         self.fallback = Settings(self.base).updated(self.overrides, self.base)
         """The settings where there is no pyproject.toml."""
+        self.walked: dict[str, list[str]] = {}
+        """The files to check under each directory that has been searched."""
         self._written: dict[str, Settings] = {}
         self._settings: dict[str, Settings] = {}
         self._baselines: dict[str, Baseline] = {}

@@ -100,7 +100,11 @@ class _Walk:
         except OSError as error:
             return self._cannot_read(path, error)
         if stat.S_ISDIR(status.st_mode):
-            return self._walk(path)
+            before = set(self.files)
+            self._walk(path)
+            if not any(each.startswith(os.path.join(path, "")) for each in before):
+                self.configuration.walked[path] = sorted(self.files.keys() - before)
+            return None
         settings = self.configuration.settings_for(path)
         regular = status if stat.S_ISREG(status.st_mode) else None
         self.files[path] = File(path, settings, regular, os.path.dirname(path))

@@ -17,7 +17,7 @@ def _cycle_fixes(program: Program, path: str, function: str, index: int) -> obje
 
 def _is_supplied(program: Program, path: str, name: str) -> bool:
     users = program.users
-    return name in users.in_builtins(path) or users.is_set(path, name, by_any_name=False)
+    return users.is_in_builtins(path, name) or users.is_set(path, name, by_any_name=False)
 
 
 ANSWERS: dict[str, Callable[..., Any]] = {

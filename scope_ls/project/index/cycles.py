@@ -95,7 +95,7 @@ class Cycles:
                 site = failure.stack[-1]
                 importing = next(each.module for each in failure.stack[::-1] if not each.function)
                 if importing in component:
-                    failing = Failing(entry, failure, not may_work and importing not in finished)
+                    failing = Failing(entry, failure, not may_work and site.module not in finished)
                     found.setdefault(site.module, {}).setdefault(site, failing)
                     for link in failure.stack:
                         if link.module in component:

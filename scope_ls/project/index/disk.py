@@ -21,6 +21,8 @@ class Disk:
     def __init__(self) -> None:
         self.read_paths: set[str] = set()
         self.listings: dict[str, Entries] = {}
+        self.searched: set[str] = set()
+        """The directories that a search for the project's files went through."""
         self.probes: dict[str, bool] = {}
         self.unsaved: set[str] = set()
         """Files that count as present, though they may be only in an editor."""
@@ -62,7 +64,7 @@ class Disk:
 
     def watched(self) -> set[str]:
         """The files and directories on which all that was seen depends."""
-        return {*self.read_paths, *self.listings, *map(os.path.dirname, self.probes)}
+        return {*self.read_paths, *self.listings, *self.searched, *map(os.path.dirname, self.probes)}
 
     def read(self, path: str) -> bytes | None:
         """None if it cannot be read."""

@@ -35,8 +35,7 @@ class Index:
         self.configuration = configuration
         self.disk = Disk()
         self.modules = Modules(self.disk, self._options_for)
-        self.walked: dict[str, list[str]] = {}
-        """The files to check under each directory that has been searched."""
+        self.walked = configuration.walked
         self.layout = self._lay_out()
         self.mentions = Mentions(self.layout, self.modules, self._files_under)
         self.program = Program(self.layout, self.modules, self.mentions)
@@ -103,6 +102,7 @@ class Index:
             or any(
                 disk.listings[d] != disk.list_again(d) for d in directories & disk.listings.keys()
             )
+            or not disk.searched.isdisjoint(set(paths) - disk.listings.keys())
             or any(disk.probes[path] != disk.probe_again(path) for path in probed)
         ):
             self.files_changed()
@@ -151,15 +151,15 @@ class Index:
         for top, files in self.walked.items():
             if is_within(directory, top):
                 return [path for path in files if is_within(path, directory)]
-        found = find_files([directory], self.configuration, lister=self._list)
-        self.walked[directory] = [file.path for file in found.files]
-        return self.walked[directory]
+        find_files([directory], self.configuration, lister=self._list)
+        return self.walked.get(directory, [])
 
     def _list(self, directory: str, origin: str) -> Listing:
-        if directory not in self.disk.listings:
+        if directory not in self.disk.searched:
             self.modules.spend(_LISTING_COST)
-            self.disk.entries(directory)
-        return list_directory(directory)
+            self.disk.searched.add(directory)
+        store = self.modules.store
+        return store.list_directory(directory, origin) if store else list_directory(directory)
 
     def _options_for(self, path: str) -> Options:
         """For a tree of the index's own. It follows calls into other files, but no star imports."""

@@ -111,7 +111,7 @@ class Layout:
         home = self.home(importer)
         if written.startswith("."):
             return self._relative(importer, home, written)
-        key = home.roots, written
+        key = (*home.roots, *home.packages[:1]), written
         if key not in self._absolute:
             self._absolute[key] = self._from_roots(importer, home, written)
         return self._absolute[key]
@@ -137,6 +137,8 @@ class Layout:
         regular = [each for each in candidates if _is_regular(each)]
         if parts[0] in STANDARD and not (regular and self._may_hide(home, regular[0].root)):
             return Found(LIBRARY, (), None)
+        if regular and regular[0].modules[0] not in home.packages and self.roots.is_installed(home):
+            return regular[0]._replace(origin=INSTALLED)
         if regular:
             is_clear = len(regular) == 1 or regular[0].root == home.roots[0]
             return regular[0] if is_clear else None

@@ -7,8 +7,10 @@ word, so a check of one file need not parse its whole project.
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator
 
+from scope_ls.project.index.roots import Home
 from scope_ls.project.index.layout import Layout
 from scope_ls.project.index.modules import Modules
 from scope_ls.semantics.modules import summary as k
@@ -28,6 +30,7 @@ class Mentions:
         self._layout = layout
         self._modules = modules
         self._files_under = files_under
+        self._projects: dict[Home, Project] = {}
         self._members: dict[Project, frozenset[str]] = {}
         self._unlisted: dict[Project, dict[str, None]] = {}
         """The members whose words are not in the table."""
@@ -37,24 +40,30 @@ class Mentions:
 
     def project_of(self, module: str) -> Project:
         home = self._layout.home(module)
+        if home not in self._projects:
+            self._projects[home] = self._find_project(home)
+        return self._projects[home]
+
+    def _find_project(self, home: Home) -> Project:
         if home.project:
             return (home.project,)
-        if "site-packages" in map(os.path.basename, home.roots) and home.packages:
+        if self._layout.roots.is_installed(home):
             return (os.path.dirname(home.packages[0]),)
         return ("", *home.roots)
 
-    def files(self, module: str, word: str, texts: Sequence[str]) -> list[str]:
-        """Those of the module's project whose summary has the word. Each has all the `texts`."""
+    def files(self, module: str, word: str, *patterns: str) -> list[str]:
+        """Those of the module's project whose summary has the word, and whose text the patterns."""
         project = self.project_of(module)
         members, known = self.members(project), self._modules.known
-        unlisted, wanted = self._unlisted[project], [text.encode() for text in texts]
-        for path in list(unlisted):
-            if path in known or all(map(self.text(path).__contains__, wanted)):
+        searches = [re.compile(pattern.encode()).search for pattern in patterns]
+
+        def matches(path: str) -> bool:
+            return all(search(self.text(path)) for search in searches)
+
+        for path in list(self._unlisted[project]):
+            if path in known or matches(path):
                 self.list_words(path)
-        found = self._table.get(word, set()) & members
-        # A word that a summary has is in the text too, but not each of the others need be.
-        rest = [text for text in wanted if text not in word.encode()]
-        return sorted(path for path in found if all(map(self.text(path).__contains__, rest)))
+        return sorted(filter(matches, self._table.get(word, set()) & members))
 
     def members(self, project: Project) -> frozenset[str]:
         if project not in self._members:
@@ -98,6 +107,7 @@ class Mentions:
 
     def layout_changed(self, layout: Layout) -> None:
         self._layout = layout
+        self._projects.clear()
         self._members.clear()
         self._unlisted.clear()
 

@@ -6,6 +6,7 @@ from collections import OrderedDict
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
+from scope_ls.project.files.discovery import Listing
 from scope_ls.project.files.contents import decode, digest
 from scope_ls.project.index.disk import Disk
 from scope_ls.project.problems import Problem
@@ -25,6 +26,8 @@ _DECODING_WEIGHT = 0.2
 
 
 class SummaryStore(Protocol):
+    def list_directory(self, path: str, origin: str) -> Listing: ...
+
     def summary(self, path: str) -> str | None: ...
 
     def keep_summary(self, path: str, source_digest: str, encoded: str) -> None: ...

@@ -6,6 +6,7 @@ Where the steps depend on a test that we cannot decide, they bind and load, and 
 from __future__ import annotations
 
 from collections.abc import Container, Iterable, Mapping
+from itertools import takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
 from scope_ls.project.index.layout import PROJECT, directory_of, is_source, parent_and_name
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 _OPEN = "__getattr__"
 _DEEPEST = 150
 """Python's own default limit on recursion allows about this many nested imports."""
+_OF_IMPORTS = frozenset({"ImportError", "ModuleNotFoundError", "AttributeError"})
 _BASES = {"ModuleNotFoundError": "ImportError", "UnboundLocalError": "NameError"}
 
 
@@ -127,7 +129,8 @@ class Replay:
         else:
             self._need(module, step.name)
         if kind == k.CALL and (callee := self._program.graph.callee(module, step)):
-            is_running = any(site[:2] == callee for site in self._stack)
+            calls = takewhile(lambda site: site.function, reversed(self._stack))
+            is_running = any(site[:2] == callee for site in calls)
             if not is_running and callee.name in self._summary(callee.module).functions:
                 self._call(*callee)
 
@@ -253,7 +256,7 @@ class Replay:
         imports = [step for step in body if step.kind <= k.STAR]
         return (
             not imports
-            or any(step.name not in ("ImportError", *_BASES) for step, _, _ in handlers)
+            or any(not _OF_IMPORTS.issuperset(step.name.split()) for step, _, _ in handlers)
             or not all(self._layout.in_project(module, step.module) for step in imports)
         )
 

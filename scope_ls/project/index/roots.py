@@ -65,6 +65,12 @@ class Roots:
         inits = tuple(os.path.join(each, "__init__.py") for each in packages)
         return Home(project, inits, roots, frozenset(declared))
 
+    def is_installed(self, home: Home) -> bool:
+        """Whether its package lies among installed ones, which are strangers to it."""
+        if home.project or not home.packages:
+            return False
+        return any(name.endswith(".dist-info") for name in self._disk.entries(home.roots[0]).directories)
+
     def is_package(self, directory: str) -> bool:
         name = os.path.basename(directory)
         return name.isidentifier() and self._disk.has(os.path.join(directory, "__init__.py"))

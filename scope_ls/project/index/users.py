@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import os
+import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
@@ -15,21 +16,25 @@ if TYPE_CHECKING:
     from scope_ls.project.index.program import Program
     from scope_ls.semantics.scopes.occurrences import Place
 
+_ANY_STORE = r"setattr|__dict__|vars\("
+_REACHES_BUILTINS = r"builtins\b|__builtins?__|install\("
+
 
 class Users:
     def __init__(self, program: Program) -> None:
         self._program = program
         self._modules = program.modules
         self._mentions = program.mentions
-        self._in_builtins: dict[object, frozenset[str]] = {}
+        self._writers: dict[object, list[str]] = {}
 
     def is_set(self, module: str, name: str, by_any_name: bool = True) -> bool:
         """Whether another module may assign this attribute of the module."""
         namespaces, own_name = self._program.namespaces, parent_and_name(module)[1]
-        candidates = {
-            *(self._mentions.files(module, f"={name}", [name]) if name else ()),
-            *(self._mentions.files(module, f"={k.ANY_NAME}", [own_name]) if by_any_name else ()),
-        }
+        files, candidates = self._mentions.files, set[str]()
+        if name:
+            candidates.update(files(module, f"={name}", rf"""{_spelt(name)}(?:["',)\]]|\s*\S?\S?=|\s*:)"""))
+        if by_any_name:
+            candidates.update(files(module, f"={k.ANY_NAME}", _ANY_STORE, _spelt(own_name)))
         return any(
             read == (module, name) or (by_any_name and read == (module, k.ANY_NAME))
             for path in sorted(candidates)
@@ -38,18 +43,17 @@ class Users:
             for read in namespaces.attribute_reads(path, step)[step.target.count(".") :]
         )
 
-    def in_builtins(self, module: str) -> frozenset[str]:
-        """The names that the module's project puts into the builtins."""
-        key = self._mentions.project_of(module)
-        if key not in self._in_builtins:
-            writers = {
-                path
-                for word in ("builtin", "gettext")
-                for path in self._mentions.files(module, "<may write>", [word])
-            }
-            written = map(self._program.namespaces.written, sorted(writers))
-            self._in_builtins[key] = frozenset().union(*(each.in_builtins for each in written))
-        return self._in_builtins[key]
+    def is_in_builtins(self, module: str, name: str) -> bool:
+        """Whether some module of the project puts the name there."""
+        mentions = self._mentions
+        project = mentions.project_of(module)
+        if project not in self._writers:
+            self._writers[project] = mentions.files(module, "<may write>", _REACHES_BUILTINS)
+        return any(
+            name in self._program.namespaces.written(path).in_builtins
+            for path in self._writers[project]
+            if name.encode() in mentions.text(path) or not name.isascii() or name == "_"
+        )
 
     def is_taken(self, module: str, name: str) -> bool:
         """Whether another module may take this very name from this module."""
@@ -69,7 +73,7 @@ class Users:
     def is_namespace_package(self, directory: str, importer: str) -> bool:
         """Whether some module imports from this directory by its name."""
         name, layout = os.path.basename(directory), self._program.layout
-        for path in self._mentions.files(importer, name, [name]):
+        for path in self._mentions.files(importer, name, _spelt(name)):
             summary = self._modules.summary(path)
             for step in (*summary.steps, *summary.uses):
                 if step.kind <= k.STAR and name in step.module.split("."):
@@ -101,8 +105,8 @@ class Users:
 
     def _candidates(self, module: str, name: str) -> list[str]:
         mentions = self._mentions
-        starring = mentions.files(module, "<star>", [name])
-        return sorted({*mentions.files(module, name, [name]), *starring})
+        starring = mentions.files(module, "<star>", _spelt(name))
+        return sorted({*mentions.files(module, name, _spelt(name)), *starring})
 
     def _may_reach(self, path: str, words: Iterable[str], definition: Definition) -> bool:
         """The gate of the tree."""
@@ -132,3 +136,8 @@ class Users:
                     found = namespaces.meaning(path, node.id)
                 if is_evaluated and found == definition:
                     yield Place(whole, scope)
+
+
+def _spelt(name: str) -> str:
+    """A pattern for the name. Other letters than ASCII's have several encodings and forms."""
+    return re.escape(name) if name.isascii() else ""
