@@ -21,24 +21,30 @@ from scope_ls.syntax.edits import Edit as TextEdit
 from scope_ls.syntax.source import Span
 
 
-class Related(NamedTuple):
+class _Related(NamedTuple):
     line: int
     column: int
     message: str
     cell: int | None
+
+
+class Related(_Related):
     path: str | None = None
-    """Absolute. None for a place in the analysed text."""
+    """Absolute. None for a place in the analysed text. It is no item of the tuple."""
 
 
-class Edit(NamedTuple):
+class _Edit(NamedTuple):
     line: int
     column: int
     end_line: int
     end_column: int
     text: str
     cell: int | None
+
+
+class Edit(_Edit):
     path: str | None = None
-    """Absolute. None for an edit of the analysed text."""
+    """Absolute. None for an edit of the analysed text. It is no item of the tuple."""
 
 
 class Fix(NamedTuple):
@@ -46,9 +52,7 @@ class Fix(NamedTuple):
     edits: tuple[Edit, ...]
 
 
-class Finding(NamedTuple):
-    """The fields of `scope-ls check --format json`. `cell` is None outside notebooks."""
-
+class _Finding(NamedTuple):
     line: int
     column: int
     end_line: int
@@ -60,8 +64,13 @@ class Finding(NamedTuple):
     related: tuple[Related, ...]
     fixes: tuple[Fix, ...]
     cell: int | None
+
+
+class Finding(_Finding):
+    """The fields of `scope-ls check --format json`. `cell` is None outside notebooks."""
+
     entry: str | None = None
-    """For `circular-import`, the module whose import fails here."""
+    """For `circular-import`, the module whose import fails here. It is no item of the tuple."""
 
 
 class Scope(NamedTuple):
@@ -131,9 +140,8 @@ class Result:
         related = []
         for span, message, file in finding.related:
             (line, column, *_), other = self._place(span, file)
-            related.append(
-                Related(line, column, self._reword(message, cell), other, file and file.path)
-            )
+            related.append(Related(line, column, self._reword(message, cell), other))
+            related[-1].path = file.path if file else None
         fixes = tuple(
             Fix(
                 self._reword(fix.title, cell),
@@ -142,11 +150,15 @@ class Result:
             for fix in offered
         )
         about = finding.rule, finding.severity, finding.raises, self._reword(finding.message, cell)
-        return Finding(*place, *about, tuple(related), fixes, cell, finding.entry or None)
+        result = Finding(*place, *about, tuple(related), fixes, cell)
+        result.entry = finding.entry or None
+        return result
 
     def _edit(self, edit: TextEdit, file: OtherFile | None) -> Edit:
         place, cell = self._place(edit.span, file)
-        return Edit(*place, edit.text, cell, file and file.path)
+        result = Edit(*place, edit.text, cell)
+        result.path = file.path if file else None
+        return result
 
     def _place(
         self, span: Span, file: OtherFile | None = None

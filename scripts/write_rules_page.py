@@ -16,11 +16,11 @@ INTRODUCTION = """\
 `scope-ls rule` lists the rules, and `scope-ls rule NAME` prints one of the sections below.
 [Settings](settings.md) choose the rules and change their severities, and
 [comments](suppressions.md) silence a line. An example that starts with `# python: 3.12` is for
-that target version.
+that target version. A comment such as `# main.py` starts a file of that name.
 
 | severity | promise |
 |---|---|
-| `error` | CPython refuses the file, or the name raises whenever it is evaluated |
+| `error` | CPython refuses the file, or the line raises whenever it runs |
 | `warning` | a path that scope-ls can show makes the code fail or misbehave, or a name that is \
 not evaluated does not exist |
 | `info` | it depends on what scope-ls cannot know, or it is legal but probably not what was meant |
@@ -28,6 +28,7 @@ not evaluated does not exist |
 GROUPS = {
     "compiler": "What the compiler refuses",
     "runtime": "What fails at run time",
+    "imports": "What fails across files",
     "advice": "Advice",
 }
 

@@ -106,6 +106,7 @@ def missing_exports(view: View) -> frozenset[str]:
         name
         for name in sorted(names - own)
         if not module.binds(name)
+        and not module.has_inexact_star
         and not (is_package and has_submodule(project, name))
         and not is_supplied(project, name)
     )

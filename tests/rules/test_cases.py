@@ -7,6 +7,7 @@ import ast
 import json
 import os
 import subprocess
+import sysconfig
 
 import pytest
 
@@ -23,7 +24,7 @@ def entry_of(case):
 
 
 def files_of(case):
-    return sorted(case.glob("*.py")) if case.is_dir() else [case]
+    return sorted(case.rglob("*.py")) if case.is_dir() else [case]
 
 
 def version_of(case):
@@ -39,7 +40,10 @@ def findings():
         result = subprocess.run(
             [*command, "--target-version", version, *cases],
             cwd=CASES,
-            env={**os.environ, "PYTHONPATH": str(ROOT)},
+            env={
+                **os.environ,
+                "PYTHONPATH": os.pathsep.join([str(ROOT), sysconfig.get_path("purelib")]),
+            },
             capture_output=True,
         )
         for finding in json.loads(result.stdout):

@@ -22,6 +22,14 @@ def block(rule, heading):
     return found[1], version[1] if version else "{}.{}".format(*RUNNING)
 
 
+def write_project(directory, program):
+    """A comment that names a file starts that file."""
+    parts = ["main.py", *re.split(r"^# (\w+\.py)\n", program, flags=re.M)]
+    directory.mkdir()
+    for name, text in [("pyproject.toml", ""), *zip(parts[::2], parts[1::2], strict=True)]:
+        (directory / name).write_text(text, encoding="utf-8")
+
+
 @pytest.fixture(scope="module")
 def findings(tmp_path_factory):
     """Of all the pages' programs for one target, by file name, from one run of the checker."""
@@ -33,7 +41,7 @@ def findings(tmp_path_factory):
             for heading in ("Example", "Fixed"):
                 program, version = block(rule, heading)
                 if version == target:
-                    (directory / f"{rule.name}.{heading}.py").write_text(program, encoding="utf-8")
+                    write_project(directory / f"{rule.name}.{heading}", program)
         python = tools.python(target) if VERSIONS[target] > RUNNING else sys.executable
         command = [sys.executable, "-m", "scope_ls", "check", "--format", "json", "--no-cache"]
         command += ["--select", "all", "--target-version", target, "--python", python]
@@ -43,7 +51,7 @@ def findings(tmp_path_factory):
 
     def for_block(rule, heading):
         everything = for_target(block(rule, heading)[1])
-        return [one for one in everything if one["path"] == f"{rule.name}.{heading}.py"]
+        return [one for one in everything if one["path"].startswith(f"{rule.name}.{heading}/")]
 
     return for_block
 

@@ -64,7 +64,12 @@ class Disk:
 
     def watched(self) -> set[str]:
         """The files and directories on which all that was seen depends."""
-        return {*self.read_paths, *self.listings, *self.searched, *map(os.path.dirname, self.probes)}
+        return {
+            *self.read_paths,
+            *self.listings,
+            *self.searched,
+            *map(os.path.dirname, self.probes),
+        }
 
     def read(self, path: str) -> bytes | None:
         """None if it cannot be read."""

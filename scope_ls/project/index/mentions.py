@@ -10,9 +10,9 @@ import os
 import re
 from collections.abc import Callable, Iterator
 
-from scope_ls.project.index.roots import Home
 from scope_ls.project.index.layout import Layout
 from scope_ls.project.index.modules import Modules
+from scope_ls.project.index.roots import Home
 from scope_ls.semantics.modules import summary as k
 from scope_ls.semantics.modules.summary import ModuleSummary
 

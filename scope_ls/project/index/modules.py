@@ -6,8 +6,8 @@ from collections import OrderedDict
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
-from scope_ls.project.files.discovery import Listing
 from scope_ls.project.files.contents import decode, digest
+from scope_ls.project.files.discovery import Listing
 from scope_ls.project.index.disk import Disk
 from scope_ls.project.problems import Problem
 from scope_ls.semantics.modules import summary as summaries

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from types import ModuleType
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -19,6 +20,7 @@ _OF_EVERY_MODULE = frozenset(dir(ModuleType)).union(
 )
 _UNCLEAR: Alias = ("", "")
 _MOST_IMPORTS = 20
+_REACHES_IN = re.compile(r"modules(?:\[|\.get\().*__module__|f_globals|__globals__|getmodule\(")
 
 
 class Definition(NamedTuple):
@@ -71,7 +73,28 @@ class Namespaces:
         summary, written = self._modules.summary(module), self.written(module)
         if summary.is_broken or name in summary.rebound or name in written.names:
             return True
-        return written.is_open or self._program.users.is_set(module, name)
+        return (
+            written.is_open or self._is_filled(module) or self._program.users.is_set(module, name)
+        )
+
+    def _is_filled(self, module: str) -> bool:
+        """Whether it calls, or decorates with, something that reaches into its caller's module."""
+        for step in self._modules.summary(module).steps:
+            is_call = step.kind == k.CALL and step.module
+            holder = self.imported(module, (step.module, step.name)) if is_call else None
+            if holder and not holder.name and step.target:
+                holder = self.meaning(holder.module, step.target.partition(".")[0])
+            may_reach = holder and holder.name and _REACHES_IN.search(self._text(holder.module))
+            if (
+                holder
+                and may_reach
+                and holder.name in self._modules.detail(holder.module, _fillers)
+            ):
+                return True
+        return False
+
+    def _text(self, module: str) -> str:
+        return self._program.mentions.text(module).decode(errors="replace")
 
     def lacks(self, module: str, name: str) -> bool:
         """Whether it surely has no such name, and no such submodule."""
@@ -186,3 +209,15 @@ def _written(analysis: Analysis) -> Written:
     has_other_path = "__path__" in module.scope.outer or "__path__" in module.scope.bound
     is_open = writes.is_open or REPLACED in writes.names or has_other_path or lends_itself(module)
     return Written(writes.names, is_open, writes.in_builtins)
+
+
+def _fillers(analysis: Analysis) -> set[str]:
+    """The functions and classes that get hold of another module's namespace."""
+    module = analysis.module
+    lines = module.source.lines_matching(_REACHES_IN)
+    return {
+        vars(statement)["name"]
+        for statement in module.tree.body
+        if hasattr(statement, "decorator_list")
+        and any(statement.lineno <= line <= (statement.end_lineno or 0) for line in lines)
+    }

@@ -69,7 +69,9 @@ class Roots:
         """Whether its package lies among installed ones, which are strangers to it."""
         if home.project or not home.packages:
             return False
-        return any(name.endswith(".dist-info") for name in self._disk.entries(home.roots[0]).directories)
+        return any(
+            name.endswith(".dist-info") for name in self._disk.entries(home.roots[0]).directories
+        )
 
     def is_package(self, directory: str) -> bool:
         name = os.path.basename(directory)

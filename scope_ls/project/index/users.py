@@ -32,7 +32,9 @@ class Users:
         namespaces, own_name = self._program.namespaces, parent_and_name(module)[1]
         files, candidates = self._mentions.files, set[str]()
         if name:
-            candidates.update(files(module, f"={name}", rf"""{_spelt(name)}(?:["',)\]]|\s*\S?\S?=|\s*:)"""))
+            candidates.update(
+                files(module, f"={name}", rf"""{_spelt(name)}(?:["',)\]]|\s*\S?\S?=|\s*:)""")
+            )
         if by_any_name:
             candidates.update(files(module, f"={k.ANY_NAME}", _ANY_STORE, _spelt(own_name)))
         return any(

@@ -86,7 +86,12 @@ class _Run:
         # A worker's index is its own, so this one must also see what the answers rest on.
         if cache and is_plain and all(map(self._holds, again)):
             disk = index.disk
-            read = [*disk.read_paths, *disk.listings, *disk.searched, *self.configuration.pyprojects]
+            read = [
+                *disk.read_paths,
+                *disk.listings,
+                *disk.searched,
+                *self.configuration.pyprojects,
+            ]
             cache.settle(outcomes, read, disk.probes)
 
     def _holds(self, path: str) -> bool:

@@ -106,7 +106,11 @@ class _Writer:
             caught = self.random.choice(["ImportError", "(ImportError, AttributeError)"])
             return ["try:", *_indented(lines), f"except {caught}:", *_indented(fallback)]
         if roll < 0.13:
-            return ["import contextlib", "with contextlib.suppress(ImportError):", *_indented(lines)]
+            return [
+                "import contextlib",
+                "with contextlib.suppress(ImportError):",
+                *_indented(lines),
+            ]
         if roll < 0.2:
             return ["from typing import TYPE_CHECKING", "if TYPE_CHECKING:", *_indented(lines)]
         if roll < 0.25:
@@ -132,9 +136,13 @@ class _Writer:
             ([f"from {self._spelt(other)} import *"], _own(other)[0]),
         ]
         if parent:
-            forms += [([f"from {self._spelt(parent)} import {last} as {alias}"], f"{alias}.{name}")] * 2
+            forms += [
+                ([f"from {self._spelt(parent)} import {last} as {alias}"], f"{alias}.{name}")
+            ] * 2
         lines, use = random.choice(forms)
-        return lines + (self._use(use, "" if "*" in lines[0] else name) if random.random() < 0.5 else [])
+        return lines + (
+            self._use(use, "" if "*" in lines[0] else name) if random.random() < 0.5 else []
+        )
 
     def _use(self, expression, name):
         fresh = self._fresh()

@@ -9,7 +9,7 @@ import pytest
 
 from scope_ls.project.running.task import Task
 from scope_ls.project.running.workers import check_in_workers
-from tests.support.workdir import FIXABLE, FIXED, UNDEFINED
+from tests.support.workdir import FIXABLE, UNDEFINED
 
 # Comments make a run look large, and cost nothing to check.
 BALLAST = "#" * 200_000 + "\n"
@@ -57,8 +57,8 @@ def test_spawned_workers_are_given_the_task(project):
     project.write({"a.py": UNDEFINED + FIXABLE})
     task = Task({"builtins": ["missing"]}, str(project.path), None, fix_grade=True)
     ((_, outcome),) = check_in_workers(task, {str(project.path / "a.py"): 1}, 2, None)
-    assert outcome["fixed"]["after"] == UNDEFINED + FIXED
-    assert outcome["fixed"]["remaining"] == []
+    assert [report["rule"] for report in outcome["reports"]] == ["nonlocal-without-binding"]
+    assert outcome["is_postponed"]  # A fix waits for the project's answers.
 
 
 @needs_fork

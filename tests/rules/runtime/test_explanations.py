@@ -3,6 +3,7 @@
 import pytest
 
 from scope_ls.engine.analysis import Analysis
+from scope_ls.semantics.modules.project import Starred
 from scope_ls.semantics.options import Options
 
 
@@ -68,9 +69,12 @@ def test_only_a_resolved_star_import_leaves_names_undefined():
     source = "from m import *\na, b\n"
     assert summary(source) == [(2, "info", "possibly-undefined")] * 2
     assert [line for line, _ in related(check(source)[0])] == [1]
-    assert [each.message for each in check(source, resolve_star=lambda *_: frozenset("a"))] == [
-        "name 'b' is not defined"
-    ]
+    assert [
+        each.message
+        for each in check(
+            source, project=lambda query, *_: query == "starred" and Starred(("a",), True)
+        )
+    ] == ["name 'b' is not defined"]
 
 
 @pytest.mark.parametrize("listed", ["stop", "app.util.halt", "util.halt"])

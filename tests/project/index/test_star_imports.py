@@ -4,13 +4,13 @@ import subprocess
 import sys
 
 import pytest
-from scope_ls.project.star_imports import StarImports
-from scope_ls.project.star_imports.library import CHANGING_NAMES
 
+from scope_ls import analyze
+from scope_ls.project.config.configuration import Configuration
+from scope_ls.project.index import stars
 from scope_ls.semantics.versions import RUNNING, VERSIONS
 from tests.support import tools
-
-STARS = StarImports()
+from tests.support.workdir import notebook
 
 
 @pytest.fixture
@@ -28,7 +28,12 @@ def tree(tmp_path, monkeypatch):
 
 
 def resolve(path, module, dots=0, target=RUNNING):
-    return StarImports().resolver(str(path), target)(module, dots)
+    starred = index_for(target).ask(str(path), "starred", "." * dots + module)
+    return starred and set(starred.names)
+
+
+def index_for(target=RUNNING, python=None):
+    return Configuration({"target-version": "{}.{}".format(*target)}, python=python).index
 
 
 def really_imported(directory, *modules, python=sys.executable):
@@ -103,7 +108,7 @@ def test_names_are_those_that_python_binds(tree, files):
         "__all__ = ['a']\nregister(__all__)",
         "__all__ = []",
         "names = ['a']\n__all__ = names",
-        "def broken(:\n    pass",
+        "broken = (:\n",
         "# coding: no-such\n",
     ],
 )
@@ -146,13 +151,14 @@ def test_a_module_beside_the_importer_in_a_package_is_not_an_absolute_import(tre
 
 def test_a_package_sees_the_submodules_that_its_star_imports_load(tree):
     root = tree({"app/__init__.py": "", "app/core.py": "__all__ = ['a']"})
-    assert resolve(root / "app/__init__.py", "core", 1) == {"a", "core"}
+    text = "from .core import *\nprint(a, core, b)\n"
+    assert [each.column for each in analyze(text, path=root / "app/__init__.py").findings] == [16]
 
 
-def test_an_extension_is_unresolved_even_with_a_stub(tree):
+def test_the_stub_of_an_extension_is_not_taken_for_exact(tree):
     root = tree({"m.pyi": "a: int", "m.cpython-312-x86_64-linux-gnu.so": ""})
-    assert resolve(root / "y.py", "m") is None
-    assert resolve(root / "y.pyi", "m") == {"a"}
+    assert index_for().ask(str(root / "y.py"), "starred", "m") == (("a",), False)
+    assert index_for().ask(str(root / "y.pyi"), "starred", "m") == (("a",), True)
 
 
 def test_path_files_are_read_and_never_run(tree, tmp_path):
@@ -165,73 +171,82 @@ def test_path_files_are_read_and_never_run(tree, tmp_path):
 
 def test_the_setting_chooses_the_environment(tree):
     root = tree({"chosen/bin/python": "", "chosen/lib/python3.13/site-packages/m.py": "a = 1"})
-    stars = StarImports(str(root / "chosen/bin/python"))
-    assert stars.resolver(str(root / "y.py"), RUNNING)("m", 0) == {"a"}
+    index = index_for(python=str(root / "chosen/bin/python"))
+    assert index.ask(str(root / "y.py"), "starred", "m").names == ("a",)
 
 
 LIBRARY = """
-asyncio ast collections ctypes dataclasses datetime decimal enum functools hashlib http itertools
-json logging math operator os os.path pathlib random re signal socket stat string subprocess sys
-threading time token types typing unittest xml.etree.ElementTree
+abc argparse ast asyncio base64 calendar cmath collections collections.abc contextlib copy csv
+ctypes dataclasses datetime decimal enum errno fractions functools glob hashlib heapq http io
+itertools json logging math numbers operator os os.path pathlib pprint queue random re select shutil
+signal socket stat statistics string struct subprocess sys textwrap threading time tkinter token
+turtle types typing unittest unittest.mock urllib.parse urllib.request xml.etree.ElementTree
 """
 
 
-def test_no_name_of_the_standard_library_is_missed(tree):
-    root = tree({})
-    resolved = set()
-    for module, real in really_imported(root, *LIBRARY.split()).items():
-        if (names := resolve(root / "y.py", module)) is not None:
-            assert real <= names, module
-            resolved.add(module)
-    assert {"asyncio", "json", "random", "string", "typing"} <= resolved
-    assert resolve(root / "y.py", "tkinter") is None
-
-
 @pytest.mark.parametrize("version", VERSIONS)
-def test_no_name_of_another_version_s_library_is_missed(tree, version):
-    root, target = tree({}), VERSIONS[version]
-    real = really_imported(root, "asyncio", *CHANGING_NAMES, python=tools.python(version))
-    resolver = STARS.resolver(str(root / "y.py"), target)
-    for module, names in real.items():
-        assert names <= (resolver(module, 0) or names), module
-    assert "Optional" in resolver("typing", 0)
+def test_the_standard_library_s_names_are_those_of_the_real_interpreter(tree, version):
+    """Where a stub omits a name, the answer must not claim to be exact."""
+    path, index = str(tree({}) / "y.py"), index_for(VERSIONS[version])
+    real = really_imported(os.path.dirname(path), *LIBRARY.split(), python=tools.python(version))
+    found = {module: index.ask(path, "starred", module) for module in real}
+    omitted = {module: real[module].difference(found[module].names) for module in real}
+    assert {
+        module: omitted[module] for module in real if omitted[module] and found[module].is_exact
+    } == {}
+    assert not any(omitted[module] for module in ("math", "os", "socket", "tkinter", "typing"))
+    assert found["typing"].is_exact
+    assert {"Any", "sys"}.isdisjoint(found["math"].names)
 
 
-def test_dependencies_hold_present_and_absent_files(tree):
-    root = tree({"m.py": "from n import *", "n.py": "a = 1", "unrelated.py": ""})
-    resolver = StarImports().resolver(str(root / "y.py"), RUNNING)
-    assert resolver.dependencies == set()
-    resolver("m", 0)
-    for name in ("m.py", "n.py", "m/__init__.py"):
-        assert resolver.depends_on(str(root / name))
-    assert not resolver.depends_on(str(root / "unrelated.py"))
-
-
-def test_changes_on_disk_and_in_open_documents_are_seen(tree):
-    root, open_documents = tree({"m.py": "a = 1"}), {}
-    resolver = StarImports(open_text=open_documents.get).resolver(str(root / "y.py"), RUNNING)
-    assert resolver("m", 0) == {"a"}
-    tree({"m.py": "longer = 1"})
-    assert resolver("m", 0) == {"longer"}
-    open_documents[str(root / "m.py")] = "unsaved = 1"
-    assert resolver("m", 0) == {"unsaved"}
-    os.remove(root / "m.py")
-    assert resolver("m", 0) == {"unsaved"}
-    open_documents.clear()
-    assert resolver("m", 0) is None
+def test_an_installed_package_s_stub_stands_in_for_a_computed_list(tree):
+    site = "env/lib/python3.12/site-packages/arrays/"
+    root = tree(
+        {
+            site + "__init__.py": "__all__ = list(set(dir()))",
+            site + "__init__.pyi": "__all__ = ['zeros']\ndef zeros(): ...\ndef hidden(): ...",
+        }
+    )
+    assert resolve(root / "y.py", "arrays") == {"zeros"}
 
 
 def test_the_checker_reports_only_what_no_star_can_bind(project):
-    unresolved = ["os", "math", "tkinter", "socket", "numpy"]
-    project.write({f"use_{name}.py": f"from {name} import *\nanything\n" for name in unresolved})
+    uses = {"math": "pi", "os": "getcwd", "socket": "AF_INET", "tkinter": "Tk", "unknown": "it"}
+    project.write({f"use_{m}.py": f"from {m} import *\n{uses[m]}, other\n" for m in uses})
     project.write({"lib.py": "a = 1\n", "main.py": "from lib import *\nprint(a, b)\n"})
-    unknown = [(f"use_{name}.py", 1, "possibly-undefined") for name in sorted(unresolved)]
+    others = [(f"use_{m}.py", len(uses[m]) + 3, "undefined-name") for m in list(uses)[:-1]]
+    others += [("use_unknown.py", column, "possibly-undefined") for column in (1, 5)]
 
     def found():
         return [(f["path"], f["column"], f["rule"]) for f in project.findings()]
 
-    assert found() == [("main.py", 10, "undefined-name"), *unknown]
+    assert found() == [("main.py", 10, "undefined-name"), *others]
     project.write({"lib.py": "a = b = 1\n"})
-    assert found() == unknown
+    assert found() == others
     project.write({"lib/__init__.py": "b = 1\n"})
-    assert found() == [("main.py", 7, "undefined-name"), *unknown]
+    assert found() == [("main.py", 7, "undefined-name"), *others]
+
+
+def test_a_module_is_read_once_however_many_files_star_it(project, monkeypatch):
+    names = [f"name_{number}" for number in range(500)]
+    project.write({"lib.py": " = ".join(names) + " = 1\n"})
+    project.write({f"user_{n}.py": "from lib import *\nprint(name_7)\n" for n in range(20)})
+    walks, star = [], stars._Walk.star
+    monkeypatch.setattr(stars._Walk, "star", lambda *given: walks.append(given) or star(*given))
+    assert project.findings("--jobs", "1") == []
+    assert len(walks) == 1
+    stored = sum(each.read_text().count("name_499") for each in project.path.glob(".scope*/*"))
+    assert stored == 1
+
+
+def test_run_brings_the_names_of_another_notebook_or_script(project):
+    project.write(
+        {
+            "set up.ipynb": notebook("%run lib/more.py\n_private = 1", "%matplotlib inline"),
+            "lib/more.py": "if __name__ == '__main__':\n    rate = 2\n",
+            "main.ipynb": notebook("%run 'set up.ipynb'", "print(_private, rate, missing)"),
+            "open.ipynb": notebook("%run absent.ipynb", "print(anything)"),
+        }
+    )
+    found = [(f["path"], f["column"], f["rule"]) for f in project.findings()]
+    assert found == [("main.ipynb", 23, "undefined-name"), ("open.ipynb", 7, "possibly-undefined")]
