@@ -161,6 +161,7 @@ class Workspace:
     def _start_afresh(self, file: OpenFile, options: Options) -> None:
         file.start_afresh(options)
         self._edited.add(file)
+        self._catch_up(file)  # The index may read its text at any time.
 
     def go_on_without(self, python: str) -> None:
         self.connection.show(f"could not start the server on {python}; its log has the details")
@@ -221,7 +222,6 @@ class Workspace:
             self._has_index_changed = True
             if answers.refresh():
                 self._start_afresh(file, file.document.options)
-                self._catch_up(file)
         answers.revision = file.document, file.document.revision
         self.indexer.look_soon()
 

@@ -12,6 +12,7 @@ import pytest
 from scope_ls.rules import all_rules
 from scope_ls.semantics.versions import RUNNING, VERSIONS
 from tests.support import tools
+from tests.support.markers import files_in
 
 
 def block(rule, heading):
@@ -23,10 +24,8 @@ def block(rule, heading):
 
 
 def write_project(directory, program):
-    """A comment that names a file starts that file."""
-    parts = ["main.py", *re.split(r"^# (\w+\.py)\n", program, flags=re.M)]
     directory.mkdir()
-    for name, text in [("pyproject.toml", ""), *zip(parts[::2], parts[1::2], strict=True)]:
+    for name, text in {"pyproject.toml": "", **files_in(program)}.items():
         (directory / name).write_text(text, encoding="utf-8")
 
 

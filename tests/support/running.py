@@ -20,5 +20,5 @@ def run_file(path, python=sys.executable):
     if not result.returncode:
         return None
     own_file = re.escape(f"{path.parent}{os.sep}")
-    line = re.findall(rf'{own_file}\w+\.py", line (\d+)', result.stderr)[-1]
+    line = re.findall(rf'{own_file}[\w/\\]+\.py", line (\d+)', result.stderr)[-1]
     return re.match(r"\w+", result.stderr.splitlines()[-1])[0], int(line)

@@ -3,7 +3,7 @@
 import os
 from typing import NamedTuple
 
-from scope_ls.project.files.contents import read_bytes
+from scope_ls.project.files.contents import digest, read_bytes
 from scope_ls.project.problems import Problem
 
 # In the order in which they stand for a module. Only the first is source that runs.
@@ -15,6 +15,10 @@ class Entries(NamedTuple):
     """The file of each module."""
     files: frozenset[str]
     directories: frozenset[str]
+
+    @property
+    def digest(self) -> str:
+        return digest(ascii((sorted(self.files), sorted(self.directories))).encode())
 
 
 class Disk:

@@ -43,6 +43,8 @@ class Written(NamedTuple):
     names: frozenset[str] = frozenset()
     is_open: bool = False
     in_builtins: frozenset[str] = frozenset()
+    is_replaced: bool = False
+    """It puts another object into `sys.modules`."""
 
 
 class Namespaces:
@@ -76,6 +78,13 @@ class Namespaces:
         return (
             written.is_open or self._is_filled(module) or self._program.users.is_set(module, name)
         )
+
+    def may_get_early(self, module: str, name: str) -> bool:
+        """For a name that a statement binds. A write that does not spell it hardly binds it too."""
+        summary, written = self._modules.summary(module), self.written(module)
+        if summary.is_broken or written.is_replaced or name in (*summary.rebound, *written.names):
+            return True
+        return name in _OF_EVERY_MODULE or self._program.users.is_set(module, name, False)
 
     def _is_filled(self, module: str) -> bool:
         """Whether it calls, or decorates with, something that reaches into its caller's module."""
@@ -208,7 +217,7 @@ def _written(analysis: Analysis) -> Written:
     writes = module_writes(View(module))
     has_other_path = "__path__" in module.scope.outer or "__path__" in module.scope.bound
     is_open = writes.is_open or REPLACED in writes.names or has_other_path or lends_itself(module)
-    return Written(writes.names, is_open, writes.in_builtins)
+    return Written(writes.names, is_open, writes.in_builtins, REPLACED in writes.names)
 
 
 def _fillers(analysis: Analysis) -> set[str]:

@@ -195,7 +195,8 @@ class Replay:
                 or (is_source(module) and namespaces.binds(module, _OPEN))
             ):
                 return
-        if (is_source(module) or not child) and namespaces.may_get(module, name):
+        may_get = namespaces.may_get_early if is_bound else namespaces.may_get
+        if (is_source(module) or not child) and may_get(module, name):
             return
         is_cyclic = is_bound or (child and (child in self._loaded or self._is_running(module)))
         raise Failure(raises, self._stack, module if is_cyclic else "", name)
@@ -209,7 +210,7 @@ class Replay:
         if self._unsure or names is None or name in names or _OPEN in names:
             return
         namespaces, site = self._namespaces, self._stack[-1]
-        if not namespaces.binds(module, name) or namespaces.may_get(module, name):
+        if not namespaces.binds(module, name) or namespaces.may_get_early(module, name):
             return
         innermost = next(each.module for each in reversed(self._stack) if not each.function)
         is_starred = name not in namespaces.table(module).names

@@ -26,7 +26,7 @@ def stale_copy(
     if not definition or definition.module == path or not program.is_sure(path, step.module):
         return
     module = program.modules.analysis(definition.module).module
-    pairs = binders_of(View(module), module.scope, frozenset({definition.name}))
+    pairs = binders_of(View(module), module.scope, frozenset({definition.name}), s.STORES)
     rebinders = {Definition(definition.module, function) for _, function in pairs}
     calls = tuple(_mentions_of(program, path, rebinders))
     if not calls and all(_only_initialises(module, each.name) for each in rebinders):

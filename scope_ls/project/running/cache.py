@@ -1,13 +1,14 @@
 """What earlier runs found, and whether it still holds."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from scope_ls.project.config.configuration import Configuration
 from scope_ls.project.config.pyproject import nearest_project
 from scope_ls.project.config.settings import Settings
 from scope_ls.project.files.contents import digest
 from scope_ls.project.files.discovery import File, Listing, list_directory
+from scope_ls.project.index.disk import Disk
 from scope_ls.project.running.outcome import Outcome
 from scope_ls.project.running.stamps import Stamps, digest_of
 from scope_ls.project.running.store import Store
@@ -89,23 +90,30 @@ class Cache:
     def is_settled(self, outcomes: Mapping[str, Outcome]) -> bool:
         """Whether a run gave just these outcomes, and nothing that it looked at has changed."""
         key, seal = self._identify(outcomes)
-        entry = self._store.get(*key)
+        entry, stamp = self._store.get(*key), self._stamps.of_dependency
+        if not entry or entry[0] != seal:
+            return False
+        _, read, listed, probed = entry
         return (
-            bool(entry)
-            and entry[0] == seal
-            and all(self._stamps.of_dependency(path) == old for path, old in entry[1].items())
-            and all(os.path.exists(path) == old for path, old in entry[2].items())
+            all(stamp(path) == old for path, old in read.items())
+            and all(os.path.exists(path) == old for path, old in probed.items())
+            and all(
+                (old and stamp(path) == old) or Disk().entries(path).digest == entries
+                for path, (old, entries) in listed.items()
+            )
         )
 
-    def settle(
-        self, outcomes: Mapping[str, Outcome], read: Iterable[str], probes: Mapping[str, bool]
-    ) -> None:
-        """Note what the answers rest on: the paths that were read, and those looked for."""
-        stamps = {path: self._stamps.of_dependency(path) for path in read if path not in outcomes}
-        if outcomes and None not in stamps.values():
+    def settle(self, outcomes: Mapping[str, Outcome], disk: Disk) -> None:
+        """Note all that the answers rest on."""
+        stamp = self._stamps.of_dependency
+        settings = {path: os.path.exists(path) for path in self._configuration.pyprojects}
+        paths = {*disk.read_paths, *disk.searched, *filter(settings.get, settings)}
+        read = {path: stamp(path) for path in paths if path not in outcomes}
+        if None not in read.values():
+            listed = {path: (stamp(path), each.digest) for path, each in disk.listings.items()}
             key, seal = self._identify(outcomes)
             self._store.get(*key)
-            self._store.put(*key, (seal, stamps, probes))
+            self._store.put(*key, (seal, read, listed, settings | disk.probes))
 
     def save(self) -> None:
         self._store.save()

@@ -85,14 +85,7 @@ class _Run:
         is_plain = is_on_disk and STDIN not in outcomes and self.task.fix_grade is None
         # A worker's index is its own, so this one must also see what the answers rest on.
         if cache and is_plain and all(map(self._holds, again)):
-            disk = index.disk
-            read = [
-                *disk.read_paths,
-                *disk.listings,
-                *disk.searched,
-                *self.configuration.pyprojects,
-            ]
-            cache.settle(outcomes, read, disk.probes)
+            cache.settle(outcomes, index.disk)
 
     def _holds(self, path: str) -> bool:
         outcome, configuration = self.outcomes[path], self.configuration

@@ -9,9 +9,11 @@ from scope_ls.rules.findings import Related
 from scope_ls.semantics.flow import probes
 from scope_ls.semantics.flow.confidence.conventions import environment_of
 from scope_ls.semantics.flow.feasibility.version_tests import fixed_outcome
+from scope_ls.semantics.flow.reachability import Reach, reach_of
 from scope_ls.semantics.modules.project import Location
-from scope_ls.semantics.queries import View
-from scope_ls.semantics.scopes.occurrences import Place
+from scope_ls.semantics.queries import Context, View
+from scope_ls.semantics.scopes.occurrences import Occurrence, Place
+from scope_ls.semantics.scopes.scope import READ
 from scope_ls.syntax.source import Span
 from scope_ls.syntax.tree import ancestors
 
@@ -31,7 +33,7 @@ def raised_by(place: Place) -> str:
 def exposure(view: View, place: Place, name: str) -> Exposure:
     node, scope = place
     unit, is_import = scope.unit, isinstance(node, ast.stmt)
-    if not scope.evaluated or not (is_import or _is_evaluated(place)):
+    if not scope.evaluated or not (is_import or _can_run(view, place)):
         return Exposure.NONE
     chain: list[Any] = ancestors(unit.node, node)
     if probes.is_caught(chain, node, raised_by(place), or_name_error=False):
@@ -43,7 +45,7 @@ def exposure(view: View, place: Place, name: str) -> Exposure:
     if unit.scope.parent:
         outer = ancestors(view.module.tree, unit.header)
         pairs += zip([unit.header, *outer], outer, strict=False)
-    is_guarded = bool(has_fallback) or unit.has_dead_code
+    is_guarded = bool(has_fallback) or (is_import and unit.has_dead_code)
     for child, parent in pairs:
         if type(parent) is ast.ExceptHandler and probes.names_any([parent.type], _FALLBACKS):
             return Exposure.NONE
@@ -72,11 +74,14 @@ def _outcome(view: View, place: Place, test: ast.expr) -> bool | None:
     return fixed_outcome(view, place.scope, test)
 
 
-def _is_evaluated(place: Place) -> bool:
+def _can_run(view: View, place: Place) -> bool:
     root = place.node
     while type(root) is ast.Attribute:
         root = root.value
-    return not hasattr(root, "guessed") and (root, True) in place.scope.reads()
+    if hasattr(root, "guessed") or (root, True) not in place.scope.reads():
+        return False
+    read = Occurrence(place.scope.mangle(root.id), READ, root, place.scope)
+    return reach_of(Context(place.scope.unit, view.module), [read])[root] is not Reach.NEVER
 
 
 def _is_probed(view: View, place: Place, name: str) -> bool:

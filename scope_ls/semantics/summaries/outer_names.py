@@ -159,7 +159,9 @@ def names_in_reach(view: View, function: Scope) -> frozenset[str]:
     return frozenset(names)
 
 
-def binders_of(view: View, host: Scope, names: frozenset[str]) -> tuple[tuple[str, str], ...]:
+def binders_of(
+    view: View, host: Scope, names: frozenset[str], roles: int = s.GIVES_VALUE
+) -> tuple[tuple[str, str], ...]:
     """Pairs of a variable that inner functions bind, and a definition that can lead to one."""
     pairs: list[tuple[str, str]] = []
     for name in sorted(names if host.parent else names & view.module.global_roles.keys()):
@@ -169,7 +171,9 @@ def binders_of(view: View, host: Scope, names: frozenset[str]) -> tuple[tuple[st
             used = pending.pop()
             for scope in _users(view, host, used):
                 outermost = _outermost(scope, host)
-                if outermost not in definitions and (used != name or _binds(scope, host, name)):
+                if outermost not in definitions and (
+                    used != name or _binds(scope, host, name, roles)
+                ):
                     definitions.add(outermost)
                     pending.append(outermost)
         pairs += [(name, definition) for definition in sorted(definitions)]
@@ -189,10 +193,10 @@ def _deferred_scopes(host: Scope) -> list[Scope]:
     return [each for each in scopes if each.parent and each.parent.host is host and declares]
 
 
-def _binds(function: Scope, host: Scope, name: str) -> bool:
+def _binds(function: Scope, host: Scope, name: str, roles: int) -> bool:
     return function.type != s.COMPREHENSION and any(
         name in scope.declared
-        and scope.bound.get(name, 0) & s.GIVES_VALUE
+        and scope.bound.get(name, 0) & roles
         and scope.owner(name) is host.owner(name)
         for scope in function.walk()
     )

@@ -140,9 +140,10 @@ class _Writer:
                 ([f"from {self._spelt(parent)} import {last} as {alias}"], f"{alias}.{name}")
             ] * 2
         lines, use = random.choice(forms)
-        return lines + (
-            self._use(use, "" if "*" in lines[0] else name) if random.random() < 0.5 else []
-        )
+        roll = random.random()
+        if roll < 0.5:
+            return lines + self._use(use, "" if "*" in lines[0] else name)
+        return lines + [f"def {self._fresh()}():", f"    return {use}"] * (roll < 0.85)
 
     def _use(self, expression, name):
         fresh = self._fresh()
@@ -155,7 +156,6 @@ class _Writer:
                 [f"{fresh} = {expression}"],
                 [f"class {fresh}:", f"    held = {expression}"],
                 [f"def {fresh}(given={expression}):", "    pass"],
-                [f"def {fresh}():", f"    return {expression}"],
             ]
         )
 
