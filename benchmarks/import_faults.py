@@ -28,6 +28,8 @@ try:
     importlib.import_module(module)
     answer = {"answer": bool(eval(question))}
 except BaseException as error:
+    while isinstance(error.__cause__, ImportError):
+        error = error.__cause__
     frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename[0] != "<"]
     answer = {"raises": type(error).__name__, "at": [frames[-1].filename, frames[-1].lineno]}
 print("\\n" + json.dumps(answer))

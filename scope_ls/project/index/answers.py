@@ -17,7 +17,7 @@ def _cycle_fixes(program: Program, path: str, function: str, index: int) -> obje
 
 def _is_supplied(program: Program, path: str, name: str) -> bool:
     users = program.users
-    return users.is_in_builtins(path, name) or users.is_set(path, name, by_any_name=False)
+    return users.is_in_builtins(path, name) or any(users.setters(path, name))
 
 
 ANSWERS: dict[str, Callable[..., Any]] = {

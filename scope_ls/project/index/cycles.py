@@ -74,43 +74,56 @@ class Cycles:
             above = (done[each] for each in packages if each in done)
             if any(trial.failure or entry in trial.replay.finished for trial in above):
                 continue
-            done[entry] = self._try(entry, component, replaced)
+            done[entry] = self._try([entry], component, replaced)
             yield done[entry]
             if len(done) == self._most_entries(component):
                 return
 
     def _judge(self, component: frozenset[str]) -> dict[str, dict[Site, Failing]]:
         quick = list(self.trials(component, {}))
-        suspects = [each for each in quick if each.failure or each.replay.has_caught]
-        if not suspects:
-            return {}
         # What the cycle imports may fail first, or load a submodule that it reads.
-        full = [self._try(each.entry, None, {}) for each in suspects]
-        finished = set().union(*(each.replay.finished for each in (*quick, *full)))
-        may_work = len(quick) == self._most_entries(component) or len(full) < len(quick)
-        may_work = may_work or not all(each.failure for each in full)
+        full = [self._try([each.entry]) for each in quick if each.failure or each.replay.has_caught]
         found: dict[str, dict[Site, Failing]] = {}
         for entry, failure, _ in full:
-            if failure and failure.module:
-                site = failure.stack[-1]
-                importing = next(each.module for each in failure.stack[::-1] if not each.function)
-                if importing in component:
-                    failing = Failing(entry, failure, not may_work and site.module not in finished)
-                    found.setdefault(site.module, {}).setdefault(site, failing)
-                    for link in failure.stack:
-                        if link.module in component:
-                            self._raising.setdefault(link.module, set()).add(site.module)
+            if not (failure and failure.module):
+                continue
+            site = failure.stack[-1]
+            importing = next(each.module for each in failure.stack[::-1] if not each.function)
+            if importing not in component:
+                continue
+            if site not in found.setdefault(site.module, {}):
+                always_fails = not self._may_work(site.module, component, quick, full)
+                found[site.module][site] = Failing(entry, failure, always_fails)
+            for link in failure.stack:
+                if link.module in component:
+                    self._raising.setdefault(link.module, set()).add(site.module)
         return found
 
+    def _may_work(
+        self, module: str, component: frozenset[str], quick: list[Trial], full: list[Trial]
+    ) -> bool:
+        """Whether the module can be imported in some order: at once, or after others."""
+        if len(quick) == self._most_entries(component):
+            return True
+        if any(module in each.replay.finished for each in (*quick, *full)):
+            return True
+        working = list({each.entry: None for each in (*quick, *full) if not each.failure})
+        orders = [working, *([each] for each in working[1:_FEWEST_ENTRIES])] if working else []
+        return any(module in self._try([*order, module]).replay.finished for order in orders)
+
     def _try(
-        self, entry: str, members: frozenset[str] | None, replaced: Mapping[str, ModuleSummary]
+        self,
+        entries: list[str],
+        members: frozenset[str] | None = None,
+        replaced: Mapping[str, ModuleSummary] | None = None,
     ) -> Trial:
-        replay = Replay(self._program, members, replaced)
+        replay = Replay(self._program, members, replaced or {})
         try:
-            replay.load([*self._program.layout.home(entry).packages, entry])
+            for entry in entries:
+                replay.load([*self._program.layout.home(entry).packages, entry])
         except Failure as failure:
-            return Trial(entry, failure.with_traceback(None), replay)
-        return Trial(entry, None, replay)
+            return Trial(entries[0], failure.with_traceback(None), replay)
+        return Trial(entries[0], None, replay)
 
     def _entries(self, component: frozenset[str]) -> list[str]:
         """Packages before what they hold."""

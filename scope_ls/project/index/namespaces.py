@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from scope_ls.engine.analysis import Analysis
     from scope_ls.project.index.program import Program
 
-_OF_EVERY_MODULE = frozenset(dir(ModuleType)).union(
+OF_EVERY_MODULE = frozenset(dir(ModuleType)).union(
     ("__annotate__", "__annotations__", "__builtins__", "__cached__", "__file__", "__loader__"),
     ("__name__", "__package__", "__path__", "__spec__"),
 )
@@ -43,8 +43,6 @@ class Written(NamedTuple):
     names: frozenset[str] = frozenset()
     is_open: bool = False
     in_builtins: frozenset[str] = frozenset()
-    is_replaced: bool = False
-    """It puts another object into `sys.modules`."""
 
 
 class Namespaces:
@@ -70,21 +68,16 @@ class Namespaces:
 
     def may_get(self, module: str, name: str) -> bool:
         """Whether the name may come from other than the statements of the top level."""
-        if not is_source(module) or name in _OF_EVERY_MODULE:
+        if not is_source(module) or name in OF_EVERY_MODULE:
             return True
         summary, written = self._modules.summary(module), self.written(module)
         if summary.is_broken or name in summary.rebound or name in written.names:
             return True
         return (
-            written.is_open or self._is_filled(module) or self._program.users.is_set(module, name)
+            written.is_open
+            or self._is_filled(module)
+            or any(self._program.users.setters(module, name, k.ANY_NAME))
         )
-
-    def may_get_early(self, module: str, name: str) -> bool:
-        """For a name that a statement binds. A write that does not spell it hardly binds it too."""
-        summary, written = self._modules.summary(module), self.written(module)
-        if summary.is_broken or written.is_replaced or name in (*summary.rebound, *written.names):
-            return True
-        return name in _OF_EVERY_MODULE or self._program.users.is_set(module, name, False)
 
     def _is_filled(self, module: str) -> bool:
         """Whether it calls, or decorates with, something that reaches into its caller's module."""
@@ -217,7 +210,7 @@ def _written(analysis: Analysis) -> Written:
     writes = module_writes(View(module))
     has_other_path = "__path__" in module.scope.outer or "__path__" in module.scope.bound
     is_open = writes.is_open or REPLACED in writes.names or has_other_path or lends_itself(module)
-    return Written(writes.names, is_open, writes.in_builtins, REPLACED in writes.names)
+    return Written(writes.names, is_open, writes.in_builtins)
 
 
 def _fillers(analysis: Analysis) -> set[str]:

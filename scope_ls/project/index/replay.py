@@ -1,6 +1,6 @@
 """Importing a module as Python would, on the summaries alone.
 
-Where the steps depend on a test that we cannot decide, they bind and load, and never fail.
+A step that depends on a test which we cannot decide is taken if it works, and else left out.
 """
 
 from __future__ import annotations
@@ -10,13 +10,14 @@ from itertools import takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
 from scope_ls.project.index.layout import PROJECT, directory_of, is_source, parent_and_name
+from scope_ls.project.index.namespaces import OF_EVERY_MODULE
 from scope_ls.semantics.modules import summary as k
 from scope_ls.semantics.modules.summary import ModuleSummary, Step
 
 if TYPE_CHECKING:
     from scope_ls.project.index.program import Program
 
-_OPEN = "__getattr__"
+_OPEN = k.ANSWERS_ANY_NAME
 _DEEPEST = 150
 """Python's own default limit on recursion allows about this many nested imports."""
 _OF_IMPORTS = frozenset({"ImportError", "ModuleNotFoundError", "AttributeError"})
@@ -32,6 +33,8 @@ class Site(NamedTuple):
 class Failure(Exception):
     def __init__(self, raises: str, stack: list[Site], module: str = "", name: str = "") -> None:
         self.raises = raises
+        self.caught_as = raises
+        """A handler may raise another exception in its place."""
         self.stack = tuple(stack)
         self.module = module
         """The one that is not ready. Empty if no cycle is to blame."""
@@ -55,8 +58,6 @@ class Replay:
         self._loaded: dict[str, set[str]] = {}
         """The names of each module in `sys.modules`."""
         self._stack: list[Site] = []
-        self._unsure = 0
-        self._handling: Failure | None = None
 
     def load(self, modules: Iterable[str]) -> None:
         """Packages first. Raises a `Failure`."""
@@ -93,36 +94,51 @@ class Replay:
             self._stack.pop()
 
     def _block(
-        self, module: str, function: str, steps: tuple[Step, ...], index: int, stop: int
+        self,
+        module: str,
+        function: str,
+        steps: tuple[Step, ...],
+        index: int,
+        stop: int,
+        is_unsure: bool = False,
+        handling: Failure | None = None,
     ) -> None:
         names = set() if function else self._loaded[module]
         while index < stop:
             step = steps[index]
             kind, guard = step.kind, step.guard
             if kind == k.TRY:
-                index = self._try(module, steps, index)
+                index = self._try(module, steps, index, is_unsure)
                 continue
             if kind == k.DELETE:
                 names.discard(step.target)
+            elif kind == k.RAISE:
+                if not is_unsure and (guard == k.ALWAYS or handling):
+                    raise self._raised(step, handling)
             elif guard <= k.LAZY:
                 if kind != k.BIND and guard != k.LAZY:
                     self._stack[-1] = Site(module, function, index)
-                    self._unsure += guard
                     try:
                         self._take(module, step, names)
-                    finally:
-                        self._unsure -= guard
+                    except Failure:
+                        if not (guard or is_unsure):
+                            raise
+                        names.update([_OPEN] * (kind == k.STAR))
                 if kind <= k.BIND:
                     names.update(step.target.split())
             index += 1
+
+    def _raised(self, step: Step, cause: Failure | None) -> Failure:
+        """A handler that raises passes the failure on. If it only may, what follows is unknown."""
+        if not cause or step.guard:
+            return Failure(step.name, self._stack)
+        cause.caught_as = step.name or cause.caught_as
+        return cause
 
     def _take(self, module: str, step: Step, names: set[str]) -> None:
         kind = step.kind
         if kind <= k.STAR:
             self._import(module, step, names)
-        elif kind == k.RAISE:
-            if not self._unsure:
-                raise self._handling if self._handling and not step.name else self._other(step.name)
         elif step.module:
             for holder, name in self._namespaces.attribute_reads(module, step):
                 self._read(holder, name, "AttributeError")
@@ -182,10 +198,15 @@ class Replay:
 
     def _read(self, module: str, name: str, raises: str) -> None:
         names = self._loaded.get(module)
-        if self._unsure or (names is not None and (name in names or _OPEN in names)):
+        if names is not None and name in names:
+            return
+        if names is not None and _OPEN in names:
+            self._load_lazily(module, name)
             return
         child, namespaces = self._layout.child(module, name), self._namespaces
         is_bound = is_source(module) and namespaces.binds(module, name)
+        if self._is_running(module) and is_source(module):
+            is_bound = is_bound or _OPEN in namespaces.table(module).names
         if names is None:
             # It does not run in this replay, so only its submodule can be unready.
             is_unready = child in (self._members or ()) and child not in self.finished
@@ -195,11 +216,29 @@ class Replay:
                 or (is_source(module) and namespaces.binds(module, _OPEN))
             ):
                 return
-        may_get = namespaces.may_get_early if is_bound else namespaces.may_get
+        may_get = self._may_get_early if is_bound else namespaces.may_get
         if (is_source(module) or not child) and may_get(module, name):
             return
         is_cyclic = is_bound or (child and (child in self._loaded or self._is_running(module)))
         raise Failure(raises, self._stack, module if is_cyclic else "", name)
+
+    def _load_lazily(self, module: str, name: str) -> None:
+        """A lazy loader does what its module tells the type checkers."""
+        for index, step in enumerate(self._summary(module).steps if is_source(module) else ()):
+            if step.kind == k.FROM and step.guard == k.TYPING and name in step.target.split():
+                self._stack.append(Site(module, "", index))
+                try:
+                    self._import(module, step._replace(name=""), set())
+                finally:
+                    self._stack.pop()
+                return
+
+    def _may_get_early(self, module: str, name: str) -> bool:
+        """For a name that comes later. A write that does not spell it hardly binds it sooner."""
+        summary, written = self._summary(module), self._namespaces.written(module)
+        if summary.is_broken or name in (*summary.rebound, *written.names, *OF_EVERY_MODULE):
+            return True
+        return any(each in self._loaded for each in self._program.users.setters(module, name))
 
     def _is_running(self, module: str) -> bool:
         return module in self._loaded and module not in self.finished
@@ -207,10 +246,10 @@ class Replay:
     def _need(self, module: str, name: str) -> None:
         """A cycle is to blame if the global's module, or one that it starred, was not ready."""
         names = self._loaded.get(module)
-        if self._unsure or names is None or name in names or _OPEN in names:
+        if names is None or name in names or _OPEN in names:
             return
         namespaces, site = self._namespaces, self._stack[-1]
-        if not namespaces.binds(module, name) or namespaces.may_get_early(module, name):
+        if not namespaces.binds(module, name) or self._may_get_early(module, name):
             return
         innermost = next(each.module for each in reversed(self._stack) if not each.function)
         is_starred = name not in namespaces.table(module).names
@@ -219,37 +258,27 @@ class Replay:
             "NameError", self._stack, module if is_starred or is_interrupted else "", name
         )
 
-    def _other(self, raises: str) -> Failure:
-        return Failure(raises, self._stack)
-
-    def _try(self, module: str, steps: tuple[Step, ...], index: int) -> int:
+    def _try(self, module: str, steps: tuple[Step, ...], index: int, is_unsure: bool) -> int:
         """Gives the index of the step after the statement."""
         blocks: list[tuple[Step, int, int]] = []
         while not blocks or blocks[-1][0].kind != k.ELSE:
             stop = index + 1 + steps[index].size
             blocks.append((steps[index], index + 1, stop))
             index = stop
-        (_, *body), *handlers, (_, *otherwise) = blocks
+        (_, first, last), *handlers, otherwise = blocks
         try:
-            self._block(module, "", steps, *body)
+            self._block(module, "", steps, first, last, is_unsure)
         except Failure as failure:
-            taken = next((each for each in handlers if _catches(each[0], failure.raises)), None)
+            taken = next((each for each in handlers if _catches(each[0], failure.caught_as)), None)
             if not taken:
                 raise
-            self.has_caught, outer, self._handling = True, self._handling, failure
-            try:
-                self._block(module, "", steps, *taken[1:])
-            finally:
-                self._handling = outer
+            self.has_caught = True
+            self._block(module, "", steps, *taken[1:], handling=failure)
             return index
-        is_unsure = self._may_fail_otherwise(module, steps[body[0] : body[1]], handlers)
-        self._unsure += is_unsure
-        try:
-            for _, *block in [*(handlers if is_unsure else ()), blocks[-1]]:
-                self._block(module, "", steps, *block)
-        finally:
-            self._unsure -= is_unsure
-        return otherwise[1]
+        is_unsure = is_unsure or self._may_fail_otherwise(module, steps[first:last], handlers)
+        for _, start, stop in [*(handlers if is_unsure else ()), otherwise]:
+            self._block(module, "", steps, start, stop, is_unsure)
+        return index
 
     def _may_fail_otherwise(
         self, module: str, body: tuple[Step, ...], handlers: list[tuple[Step, int, int]]

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from scope_ls.project.index.program import Program
     from scope_ls.semantics.scopes.occurrences import Place
 
+_THEN_STORED = r"""(?:["',)\]]|\s*\S?\S?=|\s*:|\s+in\b)"""
 _ANY_STORE = r"setattr|__dict__|vars\("
 _REACHES_BUILTINS = r"builtins\b|__builtins?__|install\("
 
@@ -27,23 +28,21 @@ class Users:
         self._mentions = program.mentions
         self._writers: dict[object, list[str]] = {}
 
-    def is_set(self, module: str, name: str, by_any_name: bool = True) -> bool:
-        """Whether another module may assign this attribute of the module."""
-        namespaces, own_name = self._program.namespaces, parent_and_name(module)[1]
-        files, candidates = self._mentions.files, set[str]()
-        if name:
-            candidates.update(
-                files(module, f"={name}", rf"""{_spelt(name)}(?:["',)\]]|\s*\S?\S?=|\s*:)""")
-            )
-        if by_any_name:
-            candidates.update(files(module, f"={k.ANY_NAME}", _ANY_STORE, _spelt(own_name)))
-        return any(
-            read == (module, name) or (by_any_name and read == (module, k.ANY_NAME))
-            for path in sorted(candidates)
-            for step in self._modules.summary(path).uses
-            if step.kind == k.STORE
-            for read in namespaces.attribute_reads(path, step)[step.target.count(".") :]
-        )
+    def setters(self, module: str, *names: str) -> Iterator[str]:
+        """The modules that assign one of these attributes of the module. `ANY_NAME` may be one."""
+        namespaces, files = self._program.namespaces, self._mentions.files
+        for name in filter(None, names):
+            patterns = [_spelt(name) + _THEN_STORED]
+            if name == k.ANY_NAME:
+                patterns = [_ANY_STORE, _spelt(parent_and_name(module)[1])]
+            for path in files(module, f"={name}", *patterns):
+                if any(
+                    namespaces.attribute_reads(path, step)[step.target.count(".") :]
+                    == [(module, name)]
+                    for step in self._modules.summary(path).uses
+                    if step.kind == k.STORE
+                ):
+                    yield path
 
     def is_in_builtins(self, module: str, name: str) -> bool:
         """Whether some module of the project puts the name there."""

@@ -80,9 +80,12 @@ class TopLevel:
                 self._take(statement, end_of(statement), guard)
             if is_global and (kind is ast.ClassDef or kind in _FUNCTIONS):
                 self._add(Step(k.BIND, target=statement.name, guard=guard), statement)
-            elif kind is ast.Raise and guard == k.ALWAYS:
+            elif kind is ast.Assign and type(statement.targets[-1]) is not ast.Name:
+                if _replaces_module(statement.targets[-1]):
+                    self._add(Step(k.BIND, target=k.ANSWERS_ANY_NAME, guard=guard), statement)
+            elif kind is ast.Raise and guard <= (k.MAYBE if self._tries else k.ALWAYS):
                 raised = statement.exc and last_name(getattr(statement.exc, "func", statement.exc))
-                self._add(Step(k.RAISE, name=raised or ""), statement)
+                self._add(Step(k.RAISE, name=raised or "", guard=guard), statement)
 
     def _header(self, statement: ast.stmt, block: list[ast.stmt], guard: int) -> None:
         first = (getattr(block[0], "decorator_list", None) or block)[0]
@@ -186,6 +189,16 @@ class TopLevel:
         self._tries -= 1
         inner, self.steps = self.steps, outer
         return [(opener._replace(size=len(inner)), node), *inner]
+
+
+def _replaces_module(target: ast.expr) -> bool:
+    """`sys.modules[__name__]`, or its class."""
+    match target:
+        case ast.Attribute(inner, "__class__"):
+            return _replaces_module(inner)
+        case ast.Subscript(holder, ast.Name("__name__")):
+            return last_name(holder) == "modules"
+    return False
 
 
 def _names(nodes: list[Any]) -> str:

@@ -24,6 +24,8 @@ ELSE = 12
 
 ANY_NAME = "*"
 """As the last attribute of a STORE, one that the text does not show."""
+ANSWERS_ANY_NAME = "__getattr__"
+"""A module that puts another object in its own place counts as binding this too."""
 
 # Guards: when a step runs, from always to never.
 ALWAYS = 0
