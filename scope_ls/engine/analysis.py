@@ -14,7 +14,7 @@ from scope_ls.semantics.options import Options
 from scope_ls.semantics.queries import Context
 from scope_ls.semantics.scopes.module import Module
 from scope_ls.semantics.scopes.unit import Unit
-from scope_ls.semantics.trigger_sources import GATED_SOURCES, SOURCES, Trigger
+from scope_ls.semantics.trigger_sources import ACROSS_FILES, GATED_SOURCES, SOURCES, Trigger
 from scope_ls.syntax.parsing import parse
 from scope_ls.syntax.source import Source
 
@@ -96,10 +96,21 @@ class Analysis:
         self._moved.clear()
         return [finding for findings in self._findings.values() for finding in findings]
 
+    @property
+    def looks_across_files(self) -> bool:
+        options = self.module.options
+        is_wanted = options.rules is None or not ACROSS_FILES.isdisjoint(self._chosen_triggers)
+        return is_wanted and not options.is_stub
+
+    @cached_property
+    def _chosen_triggers(self) -> set[type]:
+        rules = self.module.options.rules or ()
+        return {kind for kind, checks in self._checks.items() if any(c[1] in rules for c in checks)}
+
     def _across_files(self) -> list[Finding]:
         """What the project finds wrong with the module's summary. Few files have any."""
         module = self.module
-        faults = None if module.options.is_stub else project.faults(module.options.project)
+        faults = project.faults(module.options.project) if self.looks_across_files else None
         if not faults:
             return []
         from scope_ls.semantics.modules.places import placed

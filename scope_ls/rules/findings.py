@@ -8,7 +8,7 @@ from scope_ls.syntax.edits import Edit
 from scope_ls.syntax.source import Span
 
 ERROR, WARNING, INFO = SEVERITIES = ("error", "warning", "info")
-SYNTAX_ERROR = "syntax-error"
+SYNTAX_ERROR, CIRCULAR_IMPORT = "syntax-error", "circular-import"
 
 # Grades of fix, best first.
 SAFE = 0  # changes no run that works today, and needs no guess at what was meant

@@ -10,6 +10,7 @@ Query = tuple[Any, ...]
 
 # In bytes of source to read, of which a millisecond parses about 3,000.
 _AT_OPENING, _WHEN_IDLE = 100_000, 15_000
+_NOT_ASKED = object()
 _MOST_QUERIES = 2_000
 _NEVER_KEPT = (queries.faults.name, queries.cycle_fixes.name)
 """The analysis keeps nothing that rests on these, and asks again each time."""
@@ -25,7 +26,7 @@ class LiveAnswers:
         """That of the file's text which the index has."""
         self.waiting: dict[Query, None] = {}
         self._answers: dict[Query, Any] = {}
-        self._faults: object = None
+        self._faults: object = _NOT_ASKED
         self._budget: float = _AT_OPENING
         self._idle_budget: float = _WHEN_IDLE
 
@@ -51,6 +52,8 @@ class LiveAnswers:
 
     def has_new_faults(self) -> bool:
         query = (queries.faults.name,)
+        if self._faults is _NOT_ASKED:
+            return False
         return (self._ask(query) or None) != (self._faults or None) and query not in self.waiting
 
     def work(self) -> bool:

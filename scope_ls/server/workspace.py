@@ -231,9 +231,7 @@ class Workspace:
             if answers.refresh():
                 self._start_afresh(file, file.document.options)
                 self._unpublished[file], has_restarted = None, True
-            elif (
-                not (file.is_excluded or file.document.options.is_stub) and answers.has_new_faults()
-            ):
+            elif answers.has_new_faults():
                 self._unpublished[file] = None
         if has_restarted:
             self.connection.refresh()

@@ -10,7 +10,7 @@ from scope_ls.engine.document import Document
 from scope_ls.engine.fixes import tried_fixes
 from scope_ls.project.index.cycles import Failing
 from scope_ls.project.index.replay import Site
-from scope_ls.rules.findings import Finding, Fix
+from scope_ls.rules.findings import CIRCULAR_IMPORT, Finding, Fix
 from scope_ls.rules.fixes.deferring import deferring_fixes
 from scope_ls.semantics.modules.project import CycleFix
 from scope_ls.syntax.edits import apply_edits
@@ -62,5 +62,5 @@ def _ends_failure(program: Program, path: str, fixed: Analysis, failing: Failing
 
 
 def _passes_trial(document: Document, fix: Fix) -> bool:
-    finding = Finding(fix.edits[0].span, "circular-import", "", None, "")
+    finding = Finding(fix.edits[0].span, CIRCULAR_IMPORT, "", None, "")
     return any(tried_fixes(document, [(finding, [fix])]))

@@ -38,7 +38,7 @@ def escape_state(
     from scope_ls.semantics.queries import View
 
     module = program.modules.analysis(found.module).module
-    state = escape_in_callee(View(module), module.scope, found.name, slot, form, depth)
+    state = escape_in_callee(View(module), module.scope, found.name, slot, form, depth, True)
     return None if state in (None, State.UNKNOWN) else (int(state or 0),)
 
 

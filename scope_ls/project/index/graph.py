@@ -40,6 +40,13 @@ class Graph:
         child = self._layout.child
         return (*found.modules, *filter(None, [child(package, name) for name in names]))
 
+    def _loaded_lazily(self, importer: str, step: Step) -> Iterator[str]:
+        program, module = self._program, self._layout.in_project(importer, step.module)
+        if module and is_source(module) and program.namespaces.table(module).never_bound:
+            for name in step.name.split():
+                if (number := program.namespaces.lazy_import(module, name)) is not None:
+                    yield from self.loaded_by(module, program.modules.summary(module).steps[number])
+
     def callee(self, caller: str, step: Step) -> Definition | None:
         """The function that a CALL runs, if it has any steps."""
         found = self._program.namespaces.reached(caller, step)
@@ -62,6 +69,8 @@ class Graph:
                         continue
                     if step.kind <= k.STAR:
                         found.update(dict.fromkeys(self.loaded_by(holder, step)))
+                        if step.kind == k.FROM:
+                            found.update(dict.fromkeys(self._loaded_lazily(holder, step)))
                     elif step.kind == k.CALL:
                         callee = self.callee(holder, step)
                         if callee and callee not in running:

@@ -82,6 +82,13 @@ class Index:
             self._answers.pop(path, None)
         return True
 
+    def prepare(self, path: str) -> None:
+        """Do the work that needs only this module, while workers are still busy with the others."""
+        self.program.namespaces.table(path)
+        for step in self.modules.summary(path).steps:
+            if step.kind <= k.STAR:
+                self.layout.resolve(path, step.module)
+
     def release(self, path: str) -> bool:
         """The file is the disk's again. Returns whether any answer may have changed."""
         modules = self.modules

@@ -51,7 +51,8 @@ class Layout:
         self.environment = Environment(prefix, disk)
         self.roots = Roots(disk, base, lambda directory: settings_in(directory).source_roots)
         self.settings_in = settings_in
-        self._resolved: dict[tuple[str, str], Found | None] = {}
+        self._by_directory: dict[str, dict[str, Found | None]] = {}
+        self._by_importer: dict[str, dict[str, Found | None]] = {}
         self._absolute: dict[tuple[tuple[str, ...], str], Found | None] = {}
         self._children: dict[tuple[str, str], str | None] = {}
 
@@ -60,10 +61,13 @@ class Layout:
 
     def resolve(self, importer: str, written: str) -> Found | None:
         """None where we cannot tell. A module of the standard library comes without its files."""
-        key = importer.rpartition(os.sep)[0], written
-        if key not in self._resolved:
-            self._resolved[key] = self._resolve(importer, written)
-        return self._resolved[key]
+        known = self._by_importer.get(importer)
+        if known is None:
+            directory = importer.rpartition(os.sep)[0]
+            known = self._by_importer[importer] = self._by_directory.setdefault(directory, {})
+        if written not in known:
+            known[written] = self._resolve(importer, written)
+        return known[written]
 
     def in_project(self, importer: str, written: str) -> str | None:
         found = self.resolve(importer, written)

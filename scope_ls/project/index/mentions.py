@@ -55,10 +55,9 @@ class Mentions:
         """Those of the module's project whose summary has the word, and whose text the patterns."""
         project = self.project_of(module)
         members, known = self.members(project), self._modules.known
-        searches = [re.compile(pattern.encode()).search for pattern in patterns]
 
         def matches(path: str) -> bool:
-            return all(search(self.text(path)) for search in searches)
+            return all(re.search(pattern.encode(), self.text(path)) for pattern in patterns)
 
         for path in list(self._unlisted[project]):
             if path in known or matches(path):

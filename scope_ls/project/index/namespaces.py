@@ -66,6 +66,17 @@ class Namespaces:
         """Whether one of its statements surely or possibly binds the name."""
         return name in self.table(module).names or self._star_with(module, name) is not None
 
+    def lazy_import(self, module: str, name: str) -> int | None:
+        """A lazy loader does what its module tells the type checkers: the number of that step."""
+        table = self.table(module) if is_source(module) else None
+        if not table or name in table.names or name not in table.never_bound:
+            return None
+        steps = self._modules.summary(module).steps if k.ANSWERS_ANY_NAME in table.names else ()
+        found = (
+            n for n, step in enumerate(steps) if step.kind == k.FROM and name in step.target.split()
+        )
+        return next(found, None)
+
     def may_get(self, module: str, name: str) -> bool:
         """Whether the name may come from other than the statements of the top level."""
         if not is_source(module) or name in OF_EVERY_MODULE:

@@ -5,7 +5,7 @@ A step that depends on a test which we cannot decide is taken if it works, and e
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Mapping, Sequence
 from itertools import takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -59,8 +59,10 @@ class Replay:
         """The names of each module in `sys.modules`."""
         self._stack: list[Site] = []
 
-    def load(self, modules: Iterable[str]) -> None:
-        """Packages first. Raises a `Failure`."""
+    def load(self, modules: Sequence[str]) -> None:
+        """A module after its packages, unless it has outlived them. Raises a `Failure`."""
+        if modules[-1] in self._loaded:
+            return
         for module in modules:
             if module not in self._loaded and (self._members is None or module in self._members):
                 self._run(module)
@@ -155,6 +157,8 @@ class Replay:
         source = None
         if found and found.origin == PROJECT:
             self.load(found.modules)
+            if step.kind == k.IMPORT:
+                self.load(found.modules[:1])
             source = found.module
         if step.kind == k.STAR:
             self._star(module, step, source, names)
@@ -172,6 +176,8 @@ class Replay:
             return True
         child = self._layout.child(package, name)
         if not child:
+            if names is None:
+                self._load_lazily(package, name)
             return names is None
         if names is not None or not is_source(package) or not self._namespaces.binds(package, name):
             self.load([child])
@@ -223,15 +229,14 @@ class Replay:
         raise Failure(raises, self._stack, module if is_cyclic else "", name)
 
     def _load_lazily(self, module: str, name: str) -> None:
-        """A lazy loader does what its module tells the type checkers."""
-        for index, step in enumerate(self._summary(module).steps if is_source(module) else ()):
-            if step.kind == k.FROM and step.guard == k.TYPING and name in step.target.split():
-                self._stack.append(Site(module, "", index))
-                try:
-                    self._import(module, step._replace(name=""), set())
-                finally:
-                    self._stack.pop()
-                return
+        number = self._namespaces.lazy_import(module, name)
+        if number is not None and (site := Site(module, "", number)) not in self._stack:
+            step = self._program.modules.summary(module).steps[number]
+            self._stack.append(site)
+            try:
+                self._import(module, step._replace(name=""), set())
+            finally:
+                self._stack.pop()
 
     def _may_get_early(self, module: str, name: str) -> bool:
         """For a name that comes later. A write that does not spell it hardly binds it sooner."""

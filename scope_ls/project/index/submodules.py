@@ -24,6 +24,7 @@ class Submodules:
         self._program = program
         self._layout = program.layout
         self._by_package: dict[tuple[str, str], bool] = {}
+        self._standard: dict[object, str | None] = {}
         self._outside: dict[str, tuple[list[str], list[str]]] = {}
 
     def of_package(self, package: str) -> tuple[str, ...]:
@@ -60,8 +61,11 @@ class Submodules:
     def in_library(self, importer: str, step: Step) -> UnloadedSubmodule | None:
         """For a read that starts at a module of the standard library."""
         dotted = f"{step.module}.{step.name}".rstrip(".")
-        found = self._layout.outside_project(importer, dotted)
-        package = found and found.module
+        key = dotted, self._layout.settings_in(os.path.dirname(importer)).target_version
+        if key not in self._standard:
+            found = self._layout.outside_project(importer, dotted)
+            self._standard[key] = found.module if found else None
+        package = self._standard[key]
         for name in step.target.split("."):
             child = package and self._layout.child(package, name)
             if not package or not child or not is_source(child):
@@ -109,7 +113,11 @@ class Submodules:
     def _unread(self, importer: str, package: str, child: str) -> str | None:
         """None if the child is loaded. Else an import that we could not follow, or nothing."""
         own, unknown = self._outside_imports(importer, self._imports(importer))
-        if child in own or self._follow([package], child) is None:
+        if child in own:
+            return None
+        if (package, child) not in self._by_package:
+            self._by_package[package, child] = self._follow([package], child) is None
+        if self._by_package[package, child]:
             return None
         starts = [*self._named(importer, self._imports(importer))]
         starts += self._layout.home(importer).packages

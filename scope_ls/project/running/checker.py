@@ -20,7 +20,7 @@ from scope_ls.project.visible import (
     offered_fixes,
     unsilenced_findings,
 )
-from scope_ls.rules.findings import ERROR, SYNTAX_ERROR, Finding, Fix
+from scope_ls.rules.findings import CIRCULAR_IMPORT, ERROR, SYNTAX_ERROR, Finding, Fix
 from scope_ls.semantics.modules import project
 from scope_ls.semantics.modules.summary import STAR, encode
 
@@ -87,7 +87,9 @@ class Checker:
             outcome: Outcome = {"is_postponed": True}
         else:
             outcome = _outcome(opened, self._configuration.baseline_for(path))
-            if others := project.failures_through(recording):
+            rules = analysis.module.options.rules
+            wants_cycles = rules is None or CIRCULAR_IMPORT in rules
+            if wants_cycles and (others := project.failures_through(recording)):
                 outcome["fails_in"] = list(others)
         analysis.close()
         return {**outcome, "summary": encode(summary), "queries": recording.recorded()}

@@ -8,8 +8,7 @@ from scope_ls.project.running.cache import Cache
 from scope_ls.project.running.outcome import Outcome, Report
 from scope_ls.project.running.scheduler import check_files
 from scope_ls.project.running.task import Task
-
-CIRCULAR_IMPORT = "circular-import"
+from scope_ls.rules.findings import CIRCULAR_IMPORT
 
 
 def failures_elsewhere(

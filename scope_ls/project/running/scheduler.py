@@ -73,12 +73,9 @@ class _Run:
         is_on_disk = not self.configuration.has_index
         if not self.files or (not missing and cache and is_on_disk and cache.is_settled(outcomes)):
             return
-        summaries = self._check(missing, has_index=False) if len(missing) > 1 else {}
         index = self.configuration.index
         index.modules.store = cache
-        for path, encoded in summaries.items():
-            if path != STDIN and path not in index.modules.texts:
-                index.update(path, encoded)
+        self._check(missing if len(missing) > 1 else [], has_index=False)
         self._check([path for path in missing if path not in outcomes], has_index=True)
         again = [path for path in self.files if not self._holds(path)]
         self._check(again, has_index=True)
@@ -95,11 +92,9 @@ class _Run:
         except Exception:
             return False  # The check meets the same fault, and reports it for this file.
 
-    def _check(self, paths: list[str], has_index: bool) -> dict[str, str]:
-        """Gives the summaries."""
-        summaries: dict[str, str] = {}
+    def _check(self, paths: list[str], has_index: bool) -> None:
         if not paths:
-            return summaries
+            return
         files = {path: self.files[path] for path in paths}
         results = _results(files, self.task, self.configuration, self.jobs, has_index)
         with closing(results):
@@ -108,15 +103,16 @@ class _Run:
                     newest = max(file.settings.target_version for file in self.files.values())
                     if interpreter := find_newer(newest, self.task.python):
                         raise NewerPythonFound(interpreter)
-                if "summary" in outcome:
-                    summaries[path] = outcome.pop("summary")
-                    if self.cache and files[path].status:
-                        self.cache.keep_summary(path, outcome["digest"], summaries[path])
+                summary = outcome.pop("summary", "")
+                if summary and self.cache and files[path].status:
+                    self.cache.keep_summary(path, outcome["digest"], summary)
+                if summary and not has_index and path != STDIN:
+                    self.configuration.index.update(path, summary)
+                    self.configuration.index.prepare(path)
                 self.outcomes[path] = outcome
                 if self.cache:
                     self.cache.put(files[path], outcome)
                 self.progress(len(self.outcomes), len(self.files))
-        return summaries
 
 
 def _results(

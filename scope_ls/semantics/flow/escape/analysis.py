@@ -326,21 +326,30 @@ def _is_factory(view: View, handle: Scope | Unit, captured: str) -> bool:
 
 
 def escape_in_callee(
-    view: View, scope: Scope, callee: str, slot: str | int | None, form: str, depth: int
+    view: View,
+    scope: Scope,
+    callee: str,
+    slot: str | int | None,
+    form: str,
+    depth: int,
+    is_for_importer: bool = False,
 ) -> State | None:
     """What a function of the project, or of the settings, does with an argument."""
-    if describe_callee(view, scope, callee, 0).summary.use is Use.CALLS:
+    use = describe_callee(view, scope, callee, 0).summary.use
+    if use is Use.CALLS:
         return State.USED_AT_ONCE
     referent = resolve(view, scope, callee)
-    if is_imported(referent) and slot is not None and depth < _DEEPEST_CALL:
+    if is_imported(referent) and use is Use.UNKNOWN and slot is not None and depth < _DEEPEST_CALL:
         answer = escape_state(view.module.options.project, referent.name, slot, form, depth + 1)
         return State(answer[0]) if answer else None
     found = functions_run(view, referent)
     if not found:
         # A class without a constructor of its own, such as a dataclass, keeps what it is given.
-        return State.RETURNED if referent.classes and form != LAZY else None
+        may_inherit = is_for_importer and any(each.node.bases for each in referent.classes)
+        return State.RETURNED if referent.classes and form != LAZY and not may_inherit else None
     if depth == _DEEPEST_CALL:
-        return State.USED_AT_ONCE
+        # A recursive call does nothing that the function does not do itself.
+        return State.USED_AT_ONCE if scope.host in found else State.UNKNOWN
     function = found[-1]
     positional = positional_names(function)
     is_constructor = function.name in ("__init__", "__new__") and "." not in callee
@@ -350,8 +359,21 @@ def escape_in_callee(
     if not isinstance(name, str) or not function.bound.get(name, 0) & s.PARAMETER:
         return State.UNKNOWN
     place = Place(function.bindings(name)[0].node, function)
-    state = EscapeAnalysis(view, depth=depth + 1).of_variable(place, name, form).state
+    escape = EscapeAnalysis(view, depth=depth + 1).of_variable(place, name, form)
+    state = escape.state
+    if is_for_importer and (state is State.UNKNOWN or _is_doubtful(escape, form)):
+        return State.UNKNOWN
     if is_constructor and state != State.USED_AT_ONCE:
         return State.RETURNED
     is_lazy = function.yields or function.is_async_function
     return max(state, State.RETURNED) if is_lazy else state
+
+
+def _is_doubtful(escape: Escape, form: str) -> bool:
+    """A library passes objects around, and fills its own variables, for the length of a call."""
+    if escape.state is not State.ESCAPES or not escape.place:
+        return False
+    node, scope = escape.place
+    holder = getattr(getattr(node, "func", node), "value", None)
+    is_local = type(holder) is ast.Name and scope.bound.get(holder.id, s.PARAMETER) != s.PARAMETER
+    return is_local or form == HOLDER
