@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from scope_ls.cli.mermaid import label
 from scope_ls.cli.terminal import Palette, printable
 from scope_ls.ide.symbol_table import OccurrenceEntry, ScopeEntry, SymbolTable
 from scope_ls.semantics.compiler.code_objects import CodeNames
@@ -25,9 +25,6 @@ _TITLES = {
     s.TYPE_ALIAS: "type alias {}",
     s.TYPE_PARAMETERS: "{}",
 }
-
-# Mermaid reads a label as HTML and as Markdown, where `__init__` is bold.
-_MERMAID_MARKUP = re.compile(r"[^\w ./,()-]|(?<!\w)_+")
 
 
 class Listing(NamedTuple):
@@ -112,14 +109,14 @@ def _mermaid(listing: Listing, palette: Palette) -> Iterator[str]:
     """A box for each scope, a line to its parent, and a dotted arrow to each cell that it uses."""
     scopes, node = listing.table.scopes, f"file{listing.number}_scope"
     for index, scope in enumerate(scopes):
-        rows = [f"<b>{_label(listing.title(scope))}</b>"]
-        rows += [f"{_label(symbol.name)}: {symbol.kind}" for symbol in scope.symbols]
+        rows = [f"<b>{label(listing.title(scope))}</b>"]
+        rows += [f"{label(symbol.name)}: {symbol.kind}" for symbol in scope.symbols]
         yield f'    {node}{index}["{"<br/>".join(rows)}"]'
         if scope.parent is not None:
             yield f"    {node}{scope.parent} --- {node}{index}"
         for name, kind, flags in scope.symbols:
             if kind == FREE and flags and (owner := _cell_owner(scopes, scope, name)):
-                yield f'    {node}{index} -. "{_label(name)}" .-> {node}{owner}'
+                yield f'    {node}{index} -. "{label(name)}" .-> {node}{owner}'
 
 
 def _cell_owner(scopes: list[ScopeEntry], scope: ScopeEntry, name: str) -> int | None:
@@ -128,13 +125,6 @@ def _cell_owner(scopes: list[ScopeEntry], scope: ScopeEntry, name: str) -> int |
     outer = scopes[scope.parent]
     owns = any(symbol[:2] == (name, CELL) for symbol in outer.symbols)
     return scope.parent if owns else _cell_owner(scopes, outer, name)
-
-
-def _label(text: str) -> str:
-    def escaped(match: re.Match[str]) -> str:
-        return "".join(f"#{ord(char)};" for char in match[0])
-
-    return _MERMAID_MARKUP.sub(escaped, printable(text))
 
 
 class Format(NamedTuple):

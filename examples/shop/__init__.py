@@ -1,0 +1,1 @@
+"""A package with a failing import cycle, a harmless one and deferred imports."""

@@ -1,0 +1,7 @@
+from shop import taxes
+
+NET = {"tea": 4}
+
+
+def gross(item):
+    return NET[item] + taxes.due(item)

@@ -1,0 +1,5 @@
+from shop import prices
+
+
+def due(item):
+    return prices.NET[item] / 5
