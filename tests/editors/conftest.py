@@ -5,6 +5,7 @@ import pytest
 
 from tests.editors.code_server import CodeServer, build_extension
 from tests.editors.common import SAMPLE
+from tests.editors.neovim import ON_RUNTIME_PATH, Neovim
 from tests.support import tools
 
 CHROMIUM_FLAGS = [
@@ -42,6 +43,24 @@ def workspace(tmp_path):
     folder.mkdir()
     (folder / "counter.py").write_text(SAMPLE)
     return folder
+
+
+@pytest.fixture
+def start(workspace):
+    """Opens the sample in a fresh Neovim."""
+    with ExitStack() as stack:
+
+        def start(init=ON_RUNTIME_PATH, version="0.12"):
+            nvim = stack.enter_context(closing(Neovim(version, workspace, init, "counter.py")))
+            nvim.wait_until_started()
+            return nvim
+
+        yield start
+
+
+@pytest.fixture(params=["0.11", "0.12"])
+def version(request):
+    return request.param
 
 
 @pytest.fixture

@@ -26,6 +26,7 @@ def with_ty():
       cmd = {{ [[{installed("ty")}]], "server" }},
       filetypes = {{ "python" }},
       root_dir = vim.fn.getcwd(),
+      settings = {{ ty = {{ diagnosticMode = "workspace" }} }},
     }})
     vim.lsp.enable("ty")
     """
@@ -87,17 +88,25 @@ class Neovim:
     def go_to(self, place):
         self.lua(f"vim.fn.cursor({place[0]}, {place[1]})")
 
+    def apply_fix(self, place, title):
+        self.go_to(place)
+        self.lua(f"""
+            local function wanted(action) return action.title:find([[{title}]], 1, true) end
+            vim.lsp.buf.code_action({{ filter = wanted, apply = true }})
+        """)
+
     def text(self):
         return "\n".join(self.lua("return vim.fn.getline(1, '$')")) + "\n"
 
     def messages(self):
         return "\n".join(self.lua("return messages"))
 
-    def diagnostics(self):
-        """The source of each error and warning, by line."""
-        found = self.lua("""
-            local shown = vim.diagnostic.get(0, { severity = { min = "WARN" } })
-            return vim.tbl_map(function(each) return { each.lnum + 1, each.source } end, shown)
+    def diagnostics(self, file=None):
+        """The source of each error and warning, by line. By default, of the current buffer."""
+        buffer = f"vim.fn.bufadd([[{file}]])" if file else "0"
+        found = self.lua(f"""
+            local shown = vim.diagnostic.get({buffer}, {{ severity = {{ min = "WARN" }} }})
+            return vim.tbl_map(function(each) return {{ each.lnum + 1, each.source }} end, shown)
         """)
         return sorted(map(tuple, found))
 

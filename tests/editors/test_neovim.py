@@ -1,33 +1,15 @@
 import re
 import shutil
 import subprocess
-from contextlib import ExitStack, closing
 
 import pytest
 
 from tests.editors import common as sample
 from tests.editors.common import ALONE, WITH_TY, eventually, settles
-from tests.editors.neovim import ON_RUNTIME_PATH, PLUGIN, Neovim, with_ty
+from tests.editors.neovim import ON_RUNTIME_PATH, PLUGIN, with_ty
 from tests.support.tools import ROOT
 
 OURS = "@lsp.typemod.scopeName"
-
-
-@pytest.fixture
-def start(workspace):
-    with ExitStack() as stack:
-
-        def start(init=ON_RUNTIME_PATH, version="0.12"):
-            nvim = stack.enter_context(closing(Neovim(version, workspace, init, "counter.py")))
-            nvim.wait_until_started()
-            return nvim
-
-        yield start
-
-
-@pytest.fixture(params=["0.11", "0.12"])
-def version(request):
-    return request.param
 
 
 @pytest.fixture
@@ -43,14 +25,6 @@ def snippet(marker):
     blocks = re.findall(r"```lua\n(.*?)```", (ROOT / "docs/editors.md").read_text(), re.DOTALL)
     [block] = [block for block in blocks if marker in block]
     return block
-
-
-def apply_fix(nvim, place, title):
-    nvim.go_to(place)
-    nvim.lua(f"""
-        local function wanted(action) return action.title:find([[{title}]], 1, true) end
-        vim.lsp.buf.code_action({{ filter = wanted, apply = true }})
-    """)
 
 
 def test_kinds_are_coloured_apart(nvim, beside):
@@ -80,13 +54,13 @@ def test_hover(nvim):
 
 
 def test_quick_fix(nvim):
-    apply_fix(nvim, sample.ACCIDENTAL_LOCAL, "global total")
+    nvim.apply_fix(sample.ACCIDENTAL_LOCAL, "global total")
     settles(nvim.text, sample.WITH_GLOBAL)
     settles(lambda: [line for line, _ in nvim.diagnostics()], [20])
 
 
 def test_quick_fix_of_a_finding_that_ty_also_has(nvim):
-    apply_fix(nvim, sample.MISSPELT, "'amount'")
+    nvim.apply_fix(sample.MISSPELT, "'amount'")
     settles(nvim.text, sample.RESPELT)
 
 
@@ -156,12 +130,12 @@ def test_an_unnamed_buffer_gets_colours_and_leaves_no_stray_buffer(start):
     assert nvim.lua("return #vim.api.nvim_list_bufs()") == 2
 
 
-def test_rename_declines_what_other_files_may_use(start):
+def test_rename_says_when_there_is_no_name(start):
     nvim = start()
     settles(nvim.diagnostics, ALONE)
-    nvim.go_to(sample.FUNCTION)
+    nvim.go_to((2, 1))
     nvim.command("ScopeRename other")
-    eventually(lambda: "no other file" in nvim.messages())
+    assert "name" in eventually(nvim.messages)
     assert nvim.text() == sample.SAMPLE
 
 

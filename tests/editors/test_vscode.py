@@ -80,10 +80,6 @@ def test_outline_and_renames(vscode, workspace, beside):
     page.keyboard.press("Enter")
     settles(window.file.read_text, sample.SAMPLE)
 
-    window.click(sample.FUNCTION)
-    window.run("scope-ls: Rename Safely")
-    eventually(lambda: any("no other file" in text for text in window.notifications()))
-
 
 def test_scopes_view_status_bar_and_hints(vscode):
     window = vscode()
@@ -152,7 +148,8 @@ def test_notebook(vscode, workspace):
     (workspace / "study.ipynb").write_text(json.dumps(notebook))
     window = vscode()
     window.show_problems()
-    settles(window.problems, ALONE)
+    # While it is closed it has no cells to point at, so the finding is at its start.
+    settles(window.problems, [(1, "scope-ls"), *ALONE])
     window.find(".explorer-item", "study.ipynb").click()
     # The cells share one scope, and the magics are understood: only `later` is unbound.
     settles(window.problems, [(3, "scope-ls"), *ALONE])

@@ -5,6 +5,7 @@ import zipfile
 import pytest
 
 import scope_ls
+from scope_ls.project.config.settings import SETTING_NAMES
 from tests.support import tools
 
 
@@ -18,6 +19,12 @@ def extension(vsix, tmp_path_factory):
 
 def test_it_has_the_version_of_the_package(extension):
     assert json.loads((extension / "package.json").read_text())["version"] == scope_ls.__version__
+
+
+def test_it_offers_each_setting_of_a_project(extension):
+    manifest = json.loads((extension / "package.json").read_text())
+    offered = manifest["contributes"]["configuration"]["properties"]
+    assert [name for name in SETTING_NAMES if f"scope-ls.{name}" not in offered] == ["fail-on"]
 
 
 def test_it_holds_nothing_that_is_particular_to_the_building_machine(extension, vsix):

@@ -33,4 +33,8 @@ vim.api.nvim_create_user_command("ScopeRename", function(command)
   require("scope-ls.rename").rename(command.fargs[1])
 end, { nargs = "?", desc = "Rename a variable, unless that would change the program's meaning" })
 
+vim.api.nvim_create_user_command("ScopeProblems", function()
+  require("scope-ls.problems").list()
+end, { desc = "List the project's errors and warnings in the quickfix list" })
+
 vim.lsp.enable("scope-ls")

@@ -2,13 +2,27 @@ import { type Diagnostic, DiagnosticSeverity, type Disposable, languages, type U
 
 const SOURCE = "scope-ls";
 
-// What pyright, ty, pyrefly, mypy, ruff, flake8 and pylint call these two faults.
+// What pyright, ty, pyrefly, mypy, ruff, flake8 and pylint call these faults.
 const UNDEFINED_NAME =
   /^(reportUndefinedVariable|unresolved-reference|unknown-name|name-defined|undefined-(name|variable)|F821|E0602)\b/;
 const SYNTAX_ERROR = /^(invalid-syntax|parse-error|syntax|E999|E0001)\b/;
+const NOT_IN_MODULE = new Set([
+  ...["reportAttributeAccessIssue", "reportMissingImports", "reportUnsupportedDunderAll"],
+  ...["import-not-found", "missing-attribute", "missing-module-member", "unresolved-import"],
+  ...["possibly-missing-attribute", "possibly-missing-submodule", "unresolved-attribute"],
+  ...["bad-dunder-all", "implicit-import", "missing-module-attribute", "attr-defined"],
+  ...["undefined-export", "no-member", "no-name-in-module", "undefined-all-variable"],
+  ...["F822", "E0603", "E0611", "E1101"],
+]);
 
 function codeOf({ code }: Diagnostic): string {
   return String((typeof code === "object" ? code?.value : code) ?? "");
+}
+
+/** Some tools mark a whole import statement, so only their words say which name they mean. */
+function namesTheSame({ message }: Diagnostic, theirs: Diagnostic): boolean {
+  const name = (/has no '(.*?)'/.exec(message) ?? /([^'.]+)' is /.exec(message))?.[1];
+  return theirs.message.split(/[.'"`]/).some((part) => part === name);
 }
 
 function repeats(ours: Diagnostic, theirs: Diagnostic): boolean {
@@ -22,6 +36,16 @@ function repeats(ours: Diagnostic, theirs: Diagnostic): boolean {
       const sameLine = theirs.range.start.line === ours.range.start.line;
       return sameLine && (uncoded || SYNTAX_ERROR.test(code));
     }
+    case "missing-module-name":
+    case "shadowed-module":
+    case "submodule-not-imported":
+    case "undefined-export":
+      return (
+        // Pylint's extension gives both of its codes, as in "E0611:no-name-in-module".
+        code.split(":").some((each) => NOT_IN_MODULE.has(each)) &&
+        theirs.range.intersection(ours.range) !== undefined &&
+        namesTheSame(ours, theirs)
+      );
     default:
       return false;
   }

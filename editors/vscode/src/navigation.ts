@@ -9,9 +9,7 @@ const servedByAnother = new WeakSet<TextDocument>();
  * VS Code does not list providers. Full Python servers answer Go to Declaration and we do not,
  * so any answer to that shows that one is at work.
  */
-async function isOursToAnswer(document: TextDocument, name: Position): Promise<boolean> {
-  const choice = setting<string>("navigation");
-  if (choice !== "auto") return choice === "on";
+export async function hasAnotherServer(document: TextDocument, name: Position): Promise<boolean> {
   if (!servedByAnother.has(document)) {
     const declarations = await commands.executeCommand<unknown[]>(
       "vscode.executeDeclarationProvider",
@@ -20,7 +18,12 @@ async function isOursToAnswer(document: TextDocument, name: Position): Promise<b
     );
     if (declarations.length) servedByAnother.add(document);
   }
-  return !servedByAnother.has(document);
+  return servedByAnother.has(document);
+}
+
+async function isOursToAnswer(document: TextDocument, name: Position): Promise<boolean> {
+  const choice = setting<string>("navigation");
+  return choice === "auto" ? !(await hasAnotherServer(document, name)) : choice === "on";
 }
 
 async function ifOurs<T>(document: TextDocument, name: Position, answer: () => ProviderResult<T>) {
@@ -35,6 +38,7 @@ export function navigationMiddleware(): Middleware {
       ifOurs(document, position, () => next(document, position, options, token)),
     provideDocumentHighlights: (document, position, token, next) =>
       ifOurs(document, position, () => next(document, position, token)),
+    // After an error, as for a declined name, VS Code asks the next provider or shows the reason.
     prepareRename: (document, position, token, next) =>
       ifOurs(document, position, () => next(document, position, token)),
     provideRenameEdits: (document, position, newName, token, next) =>

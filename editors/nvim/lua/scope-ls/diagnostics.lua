@@ -1,20 +1,9 @@
--- Shows the server's findings, less those that another tool already shows.
+-- Keeps the server's findings, and shows those that no other tool shows.
+-- As in Neovim itself, those of a closed file belong to an unloaded buffer.
 local clients = require("scope-ls.client")
+local duplicates = require("scope-ls.duplicates")
 
 local M = {}
-
--- What pyright, ty, pyrefly, mypy, ruff, flake8 and pylint call these two faults.
-local UNDEFINED_NAME = {
-  "reportUndefinedVariable",
-  "unresolved-reference",
-  "unknown-name",
-  "name-defined",
-  "undefined-name",
-  "undefined-variable",
-  "F821",
-  "E0602",
-}
-local SYNTAX_ERROR = { "invalid-syntax", "parse-error", "syntax", "syntax-error", "E999", "E0001" }
 
 ---@class scope-ls.Published
 ---@field found lsp.Diagnostic[]
@@ -22,57 +11,36 @@ local SYNTAX_ERROR = { "invalid-syntax", "parse-error", "syntax", "syntax-error"
 ---@field uri string
 ---@field context lsp.HandlerContext
 
----@type table<integer, scope-ls.Published>
+--- By buffer, then by client: where one project lies in another, both servers check its files.
+---@type table<integer, table<integer, scope-ls.Published>>
 local published = {}
 
----@param ours lsp.Diagnostic
----@param theirs vim.Diagnostic on the same line
----@param column integer
-local function repeats(ours, theirs, column)
-  if ours.code == "undefined-name" then
-    -- pylsp passes on pyflakes' words without a code.
-    local same_fault = vim.list_contains(UNDEFINED_NAME, theirs.code)
-      or vim.startswith(theirs.message, "undefined name")
-    return same_fault and theirs.col <= column and column <= theirs.end_col
-  end
-  -- Parsers agree on the line more often than on the column. Pyright gives these no code.
-  local uncoded = not theirs.code and theirs.severity == vim.diagnostic.severity.ERROR
-  return uncoded or vim.list_contains(SYNTAX_ERROR, theirs.code)
-end
-
----@param client vim.lsp.Client
+--- The client whose findings count: the one that has the file open, or else the innermost.
 ---@param buffer integer
----@param found lsp.Diagnostic[]
-local function unrepeated(client, buffer, found)
-  local others_by_line = vim.defaulttable()
-  for _, other in ipairs(vim.diagnostic.get(buffer)) do
-    if other.source ~= clients.NAME then
-      table.insert(others_by_line[other.lnum], other)
-    end
-  end
-  return vim.tbl_filter(function(ours)
-    if ours.code ~= "undefined-name" and ours.code ~= "syntax-error" then
-      return true
-    end
-    local line, column = clients.locate(client, buffer, ours.range.start)
-    return not vim.iter(ipairs(others_by_line[line])):any(function(_, theirs)
-      return repeats(ours, theirs, column)
+---@return vim.lsp.Client?
+local function owner_of(buffer)
+  local candidates = vim.tbl_map(vim.lsp.get_client_by_id, vim.tbl_keys(published[buffer]))
+  return clients.attached_to(buffer)
+    or vim.iter(pairs(candidates)):fold(nil, function(best, _, client)
+      return (not best or #(client.root_dir or "") > #(best.root_dir or "")) and client or best
     end)
-  end, found)
 end
 
 ---@param buffer integer
 local function show(buffer)
-  local state, client = published[buffer], clients.attached_to(buffer)
-  if not (state and client) then
+  if not published[buffer] then
     return
   end
-  local diagnostics = unrepeated(client, buffer, state.found)
-  -- Showing diagnostics brings us back here, so it must stop once nothing changes.
-  if not vim.deep_equal(diagnostics, state.shown) then
-    state.shown = diagnostics
-    local params = { uri = state.uri, diagnostics = diagnostics }
-    vim.lsp.handlers[state.context.method](nil, params, state.context)
+  local owner = owner_of(buffer)
+  for id, state in pairs(published[buffer]) do
+    local diagnostics = owner and owner.id == id and duplicates.remove(owner, buffer, state.found)
+      or {}
+    -- Showing diagnostics brings us back here, so it must stop once nothing changes.
+    if not vim.deep_equal(diagnostics, state.shown) then
+      state.shown = diagnostics
+      local params = { uri = state.uri, diagnostics = diagnostics }
+      vim.lsp.handlers[state.context.method](nil, params, state.context)
+    end
   end
 end
 
@@ -80,17 +48,41 @@ end
 ---@param context lsp.HandlerContext
 function M.on_publish(_, params, context)
   -- For a buffer with no name, Neovim would put them in a new, hidden buffer each time.
-  if params.uri == "file://" then
+  if params.uri == "file://" or not vim.lsp.get_client_by_id(context.client_id) then
     return
   end
-  local client = vim.lsp.get_client_by_id(context.client_id)
-  for buffer in pairs(client and client.attached_buffers or {}) do
-    if vim.uri_from_bufnr(buffer) == params.uri then
-      published[buffer] = { found = params.diagnostics, uri = params.uri, context = context }
-      return show(buffer)
+  if #params.diagnostics == 0 and vim.fn.bufexists(vim.uri_to_fname(params.uri)) == 0 then
+    return
+  end
+  local buffer = vim.uri_to_bufnr(params.uri)
+  published[buffer] = published[buffer] or {}
+  published[buffer][context.client_id] =
+    { found = params.diagnostics, uri = params.uri, context = context }
+  show(buffer)
+end
+
+--- Neovim clears a stopped server's diagnostics only in the buffers that it was attached to.
+---@param client_id integer
+function M.on_exit(client_id)
+  for buffer, by_client in pairs(published) do
+    if by_client[client_id] then
+      by_client[client_id] = nil
+      vim.diagnostic.reset(vim.lsp.diagnostic.get_namespace(client_id), buffer)
+      show(buffer)
     end
   end
-  vim.lsp.handlers[context.method](nil, params, context)
+end
+
+--- Visits every finding, also those that are hidden as duplicates.
+---@param visit fun(client: vim.lsp.Client, buffer: integer, finding: lsp.Diagnostic)
+function M.for_each(visit)
+  for buffer, by_client in pairs(published) do
+    local owner = owner_of(buffer)
+    local state = owner and by_client[owner.id]
+    for _, finding in ipairs(state and state.found or {}) do
+      visit(owner, buffer, finding)
+    end
+  end
 end
 
 local group = vim.api.nvim_create_augroup("scope-ls.diagnostics", {})
@@ -103,9 +95,23 @@ vim.api.nvim_create_autocmd("DiagnosticChanged", {
 vim.api.nvim_create_autocmd("LspDetach", {
   group = group,
   callback = function(event)
-    local state = published[event.buf]
-    if state and state.context.client_id == event.data.client_id then
-      published[event.buf] = nil
+    if published[event.buf] then
+      published[event.buf][event.data.client_id] = nil
+    end
+  end,
+})
+-- The server does not hear that a closed file's buffer is gone, and would not publish again.
+vim.api.nvim_create_autocmd("BufWipeout", {
+  group = group,
+  callback = function(event)
+    local by_client = published[event.buf] or {}
+    published[event.buf] = nil
+    for id, state in pairs(by_client) do
+      if not vim.lsp.buf_is_attached(event.buf, id) then
+        vim.schedule(function()
+          M.on_publish(nil, { uri = state.uri, diagnostics = state.found }, state.context)
+        end)
+      end
     end
   end,
 })

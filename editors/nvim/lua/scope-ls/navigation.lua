@@ -14,14 +14,20 @@ local deferring = setmetatable({}, { __mode = "k" })
 
 ---@param method string
 ---@param buffer integer
+function M.another_server_answers(method, buffer)
+  return vim.iter(vim.lsp.get_clients({ bufnr = buffer })):any(function(other)
+    return not deferring[other] and other:supports_method(method, buffer)
+  end)
+end
+
+---@param method string
+---@param buffer integer
 local function is_ours_to_answer(method, buffer)
   local choice = vim.g.scope_ls_navigation or "auto"
   if choice ~= "auto" then
     return choice == "on"
   end
-  return not vim.iter(vim.lsp.get_clients({ bufnr = buffer })):any(function(other)
-    return not deferring[other] and other:supports_method(method, buffer)
-  end)
+  return not M.another_server_answers(method, buffer)
 end
 
 --- Decides at each request, since other servers come and go and differ between buffers.
