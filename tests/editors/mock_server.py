@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 from urllib.parse import unquote, urlparse
 
-DECLINED = "The mock leaves this name to others"
+DECLINED = "The mock leaves this name to others."
 REFUSED = "The mock finds that name taken"
 
 CAPABILITIES = {

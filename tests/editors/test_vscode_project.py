@@ -93,5 +93,5 @@ def test_a_declined_rename_goes_on_to_the_other_server(vscode, workspace, tmp_pa
 
     window.click(projects.DECLINED_NAME)
     window.run("scope-ls: Rename Safely")
-    advice = f"{mock_server.DECLINED}. Try Rename Symbol for this one."
+    advice = f"{mock_server.DECLINED} Try Rename Symbol for this one."
     eventually(lambda: advice in window.notifications())

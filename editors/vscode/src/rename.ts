@@ -4,7 +4,7 @@ import { PrepareRenameRequest, RenameRequest, ResponseError } from "vscode-langu
 import { hasAnotherServer } from "./navigation";
 import type { Server } from "./server";
 
-const NO_NAME = "There is no name here that scope-ls can rename";
+const NO_NAME = "There is no name here that scope-ls can rename.";
 
 export async function renameSafely(server: Server): Promise<void> {
   const editor = window.activeTextEditor;
@@ -22,7 +22,7 @@ export async function renameSafely(server: Server): Promise<void> {
 /** For a name that is not ours to rename, but may be another server's. */
 async function declined(reason: string, { document, selection }: TextEditor): Promise<string> {
   const hasOther = await hasAnotherServer(document, selection.active);
-  return hasOther ? `${reason}. Try Rename Symbol for this one.` : reason;
+  return hasOther ? `${reason} Try Rename Symbol for this one.` : reason;
 }
 
 /** Returns why it could not. */
