@@ -61,7 +61,10 @@ class _Check:
             closing_line = self._write_baseline(old_baseline)
         else:
             self._fixes()
-            self._follow_cycles()
+            self._check_fixed_again()
+            self.elsewhere = failures_elsewhere(
+                self.outcomes, self.task, self.configuration, self.cache
+            )
             closing_line = self._print_findings()
         sys.stdout.flush()
         for problem in self.problems:
@@ -115,20 +118,20 @@ class _Check:
             if "fixed" in outcome:
                 outcome["reports"] = outcome["fixed"]["remaining"]
 
-    def _follow_cycles(self) -> None:
-        from_disk = [file for file in self.files if file.path != STDIN]
-        was_fixed = self.arguments.fix and any("fixed" in self.outcomes[f.path] for f in from_disk)
-        if was_fixed and STDIN not in self.outcomes:
-            # A fix in one file can end a finding in another.
-            task = self.task._replace(fix_grade=None)
+    def _check_fixed_again(self) -> None:
+        """A fix in one file can end a finding in another."""
+        outcomes, task = self.outcomes, self.task._replace(fix_grade=None)
+        if not self.arguments.fix or STDIN in outcomes:
+            return
+        if any("fixed" in outcome for outcome in outcomes.values()):
             self.configuration = task.configuration()
-            jobs = self.arguments.jobs
-            after = check_files(self.files, task, self.configuration, None, jobs, lambda *_: None)
+            self.cache = self.cache and Cache(self.configuration)
+            paths = [file.path for file in self.files if file.status]
+            paths = [path for path in paths if outcomes[path].get("reports")]
+            files = find_files(paths, self.configuration).files
+            after = check_files(files, task, self.configuration, self.cache, self.arguments.jobs)
             for path, outcome in after.items():
-                self.outcomes[path]["reports"] = outcome.get("reports", [])
-        self.elsewhere = failures_elsewhere(
-            self.outcomes, self.task, self.configuration, self.cache
-        )
+                outcomes[path]["reports"] = outcome.get("reports", [])
 
     def _reports(self) -> list[tuple[File, list[Report]]]:
         own = [(file, self.outcomes[file.path].get("reports", [])) for file in self.files]

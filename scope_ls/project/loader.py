@@ -55,8 +55,7 @@ def open_in_project(text: str, path: str, configuration: Configuration) -> Opene
     """Likewise, and the index takes this text for the file's from now on."""
     path, index = configuration.absolute(path), configuration.index
     opened = open_text(text, path, configuration, Recording(partial(index.ask, path)))
-    code = opened.analysis.module.source.text
-    index.update(path, opened.analysis.summariser.summary, lambda: code)
+    index.take_text(path, opened.analysis.summariser.summary, opened.analysis.module.source.text)
     return opened
 
 

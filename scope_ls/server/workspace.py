@@ -199,6 +199,7 @@ class Workspace:
             if answers.waiting:
                 self._has_index_changed |= answers.work()
                 return True
+        self.indexer.end_progress()
         return False
 
     def publish(self) -> None:

@@ -12,6 +12,10 @@ _POSSIBLY_UNBOUND = (
     f"{_UNDEFINED} {_UNBOUND} E0606 possibly-used-before-assignment reportPossiblyUnbound "
     "reportPossiblyUnboundVariable possibly-undefined possibly-unresolved-reference"
 )
+_NO_MEMBER = (
+    "E0611 no-name-in-module E1101 no-member reportAttributeAccessIssue attr-defined "
+    "unresolved-import unresolved-attribute missing-attribute missing-module-attribute"
+)
 
 FOREIGN_NAMES = {
     "undefined-name": f"{_UNRESOLVED} F405 W0601 global-variable-undefined",
@@ -24,6 +28,10 @@ FOREIGN_NAMES = {
     "type-checking-only": f"{_UNRESOLVED} {_UNBOUND} TC004 TCH004",
     "deleted-before-call": f"{_UNRESOLVED} {_UNBOUND}",
     "late-binding": "B023 W0640 cell-var-from-loop",
+    "circular-import": "R0401 cyclic-import reportImportCycles",
+    "missing-module-name": _NO_MEMBER,
+    "submodule-not-imported": f"{_NO_MEMBER} possibly-missing-submodule implicit-import",
+    "shadowed-module": f"{_NO_MEMBER} A005",
     "forgotten-global": "F841 W0612 unused-variable W0621 redefined-outer-name",
     "jump-in-finally": "B012 SIM107 W0134 return-in-finally W0150 lost-exception PLE0116 E0116 "
     "W0136 continue-in-finally W0137 break-in-finally",

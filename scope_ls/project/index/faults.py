@@ -11,6 +11,7 @@ from scope_ls.project.index.layout import LIBRARY, PROJECT, Found, directory_of,
 from scope_ls.semantics.modules import summary as k
 from scope_ls.semantics.modules.project import Fault, MissingName, ShadowedModule
 from scope_ls.semantics.modules.summary import Step
+from scope_ls.semantics.scopes.scope import BARE_ANNOTATION, TYPING_ONLY
 from scope_ls.syntax.source import Span
 
 if TYPE_CHECKING:
@@ -88,6 +89,9 @@ def _missing(program: Program, path: str, step: Step, module: str, name: str) ->
         return  # `redis.py` that imports `redis` is most likely not meant to be on the path.
     table, directory = program.namespaces.table(module), directory_of(module)
     guard = table.never_bound.get(name)
+    roles = program.modules.analysis(module).module.scope.bound.get(name) if guard is None else 0
+    if roles and not roles & ~(BARE_ANNOTATION | TYPING_ONLY):
+        return  # It is declared for something that we cannot see to set.
     similar = [*table.names, *(layout.disk.entries(directory).modules if directory else ())]
     if directory and any(
         each.startswith(f"{name}.") for each in layout.disk.entries(directory).files

@@ -82,6 +82,16 @@ class Index:
             self._answers.pop(path, None)
         return True
 
+    def take_text(self, path: str, summary: ModuleSummary, code: str) -> None:
+        """For a file that is being checked. Mostly it is as on disk, and nothing changes."""
+        modules = self.modules
+        if path in modules.texts or code != modules.code_on_disk(path):
+            self.update(path, summary, lambda: code)
+        elif path not in modules.known:
+            modules.set_summary(path, summary)
+        elif modules.summary(path) != summary:
+            self.update(path, summary)
+
     def prepare(self, path: str) -> None:
         """Do the work that needs only this module, while workers are still busy with the others."""
         self.program.namespaces.table(path)

@@ -120,7 +120,9 @@ class Namespaces:
             starred = self._program.stars.of(module, star)
             if not starred or not starred.is_exact or name in starred.names:
                 return False
-        return not self.may_get(module, name)
+        stub = f"{module}i"
+        is_declared = self._layout.disk.has(stub) and name in self.table(stub).names
+        return not (is_declared or self.may_get(module, name))
 
     def imported(self, importer: str, alias: Alias, depth: int = 0) -> Definition | None:
         """What an import gives. None if that is not the project's, or we cannot tell."""

@@ -23,13 +23,14 @@ def failures_elsewhere(
         return []
     files = find_files(paths, configuration).files
     task = task._replace(fix_grade=None)
-    theirs = check_files(files, task, configuration, cache, 1, lambda *_: None)
+    theirs = check_files(files, task, configuration, cache, 1)
     found = []
     for file in files:
         reports = [
             report
             for report in theirs[file.path].get("reports", ())
             if report["rule"] == CIRCULAR_IMPORT
+            and any(label.get("path") in checked for label in report["related"])
         ]
         if reports:
             found.append((file, reports))

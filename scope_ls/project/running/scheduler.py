@@ -28,7 +28,7 @@ def check_files(
     configuration: Configuration,
     cache: Cache | None,
     jobs: int | None,
-    progress: Callable[[int, int], None],
+    progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> dict[str, Outcome]:
     """Each file's outcome, by path. Raises `NewerPythonFound`, with no file changed.
 

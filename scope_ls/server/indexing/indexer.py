@@ -21,6 +21,7 @@ _SECONDS_OF_QUIET = 0.25
 """After an edit, before the closed files are looked at: the next key may change them again."""
 _SECONDS_BETWEEN_POLLS = 2.0
 _SHARE_SPENT_POLLING = 0.02
+_FILES_WORTH_PROGRESS = 50
 
 
 class Host(Protocol):
@@ -117,6 +118,8 @@ class Indexer:
                     index.files_changed()
                     self._has_changed_index = True
             case child.PROGRESS, int(done), int(total):
+                if total - done > _FILES_WORTH_PROGRESS:
+                    self._progress.begin()
                 self._progress.report(done, total)
             case child.PROBLEM, str(problem) if problem not in host.settings.problems:
                 host.connection.show_once(problem)
@@ -148,4 +151,8 @@ class Indexer:
         if self._has_changed_index:
             self._has_changed_index = False
             self._host.index_changed()
-        self._progress.end()
+
+    def end_progress(self) -> None:
+        """Call when the open files have all their answers."""
+        if self._asked is None and not self.is_first_pass:
+            self._progress.end()

@@ -65,13 +65,19 @@ class EscapeAnalysis:
     """Follows one closure through the expressions and variables that carry it."""
 
     def __init__(
-        self, queries: Queries, loop: Scope | None = None, uses: Uses | None = None, depth: int = 0
+        self,
+        queries: Queries,
+        loop: Scope | None = None,
+        uses: Uses | None = None,
+        depth: int = 0,
+        is_for_importer: bool = False,
     ) -> None:
         self.queries = queries
         self.loop = loop
         """The scope of the loop that the closure must not outlive an iteration of."""
         self.uses = uses
         self.depth = depth
+        self.is_for_importer = is_for_importer
         self.seen: set[tuple[object, str]] = set()
 
     def _callee(self, node: ast.AST, scope: Scope) -> Callee:
@@ -257,7 +263,13 @@ class EscapeAnalysis:
         keyword = argument.arg if type(argument) is ast.keyword else None
         slot = keyword or (call.args.index(argument) if argument in call.args else None)
         state = self.queries.query(
-            escape_in_callee, scope, spelling(function), slot, form, self.depth
+            escape_in_callee,
+            scope,
+            spelling(function),
+            slot,
+            form,
+            self.depth,
+            self.is_for_importer,
         )
         if state is not None:
             return self.of_value(place, form) if state == State.RETURNED else Escape(state, place)
@@ -267,7 +279,8 @@ class EscapeAnalysis:
             and ast.Constant in map(type, call.args[:2])
         ):
             return self._put_in_slot(call.args[0], place, self.loop)
-        if use is Use.KEEPS or _seems_to_keep(callee, function, keyword, form):
+        seems_kept = not self.is_for_importer and _seems_to_keep(callee, function, keyword, form)
+        if use is Use.KEEPS or seems_kept:
             is_over = is_waited_for(self.queries, place, self.loop, self._reads_in_iteration)
             return Escape(State.USED_AT_ONCE if is_over else State.ESCAPES, place)
         if change is Change.ADDS_ONE or (change is Change.ADDS_MANY and form != LAZY):
@@ -359,7 +372,9 @@ def escape_in_callee(
     if not isinstance(name, str) or not function.bound.get(name, 0) & s.PARAMETER:
         return State.UNKNOWN
     place = Place(function.bindings(name)[0].node, function)
-    escape = EscapeAnalysis(view, depth=depth + 1).of_variable(place, name, form)
+    escape = EscapeAnalysis(view, None, None, depth + 1, is_for_importer).of_variable(
+        place, name, form
+    )
     state = escape.state
     if is_for_importer and (state is State.UNKNOWN or _is_doubtful(escape, form)):
         return State.UNKNOWN
