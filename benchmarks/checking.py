@@ -41,6 +41,29 @@ def untuned(bench):
     return _project(bench, bench.untuned_project)
 
 
+def across_files(bench):
+    directory = corpus(bench.folder, "django")
+    rules = (
+        "circular-import,missing-module-name,submodule-not-imported,shadowed-module,stale-import"
+    )
+    without, file = "without the five rules", "django/db/models/query.py"
+    for work, arguments in {
+        "django, no cache": ("--no-cache", "django"),
+        "one file of django, no cache": ("--no-cache", file),
+        "one file of django, cached": (file,),
+    }.items():
+        commands = {
+            US: bench.check(*arguments),
+            without: bench.check(f"--ignore={rules}", *arguments),
+        }
+        # One cache would hold the results of each setting by turns.
+        commands[without] = ["env", f"SCOPE_LS_CACHE_DIR={bench.scratch}", *commands[without]]
+        wall = _figures(bench.costs(commands, directory), "wall")
+        yield Row(
+            work, "s", wall, beside(wall, without, 1.1) if work.startswith("django") else None
+        )
+
+
 def one_file(bench):
     path = bench.write("small.py", bench.module("colorsys"))
     commands = {**bench.checkers(path, "ruff", "ty", "pyflakes"), _CACHED: bench.check(path)}

@@ -1,10 +1,12 @@
 """The servers, over stdio."""
 
+import shutil
 import time
 from functools import partial
-from statistics import median
+from statistics import median, quantiles
 
 from benchmarks.bench import BARE_SERVER
+from benchmarks.installing import corpus
 from benchmarks.places import Places, spread
 from benchmarks.sessions import Session, session, sessions, take_turns
 from benchmarks.tables import US, Row, Target, beside
@@ -121,6 +123,27 @@ def _ask_after_edit(method, previous, opened, key):
     if here:
         opened.undo(key)
     return seconds
+
+
+def indexing(bench):
+    """Keystrokes in a file of Django from the start of the server, and once it is indexed."""
+    directory = corpus(bench.folder, "django")
+    path = directory / "django/db/models/query.py"
+    keys = spread(Places(path.read_text(encoding="utf-8")).in_bodies(), 40)
+    busy, idle = [], []
+    for _ in range(bench.runs):
+        shutil.rmtree(directory / ".scope-ls-cache", ignore_errors=True)
+        with session(bench, bench.servers()[US], path, directory) as opened:
+            for seconds in busy, idle:
+                for key in keys:
+                    time.sleep(0.02)
+                    seconds.append(opened.press_and_undo(key))
+                time.sleep(3 * (seconds is busy))
+    for name, share in ("median", 50), ("95th percentile", 95):
+        during, after = (1000 * quantiles(each, n=100)[share - 1] for each in (busy, idle))
+        figures = {US: during, "once indexed": after}
+        work = f"keystroke while django is indexed, {name}"
+        yield Row(work, "ms", figures, beside(figures, "once indexed", 2))
 
 
 def first_diagnostics(bench, commands, path):

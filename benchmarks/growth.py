@@ -13,6 +13,24 @@ def _many_files(bench, scale):
     return path.parent
 
 
+def _linked_files(bench, scale):
+    """Packages of ten modules in a harmless cycle, each importing from the package before."""
+    top = bench.scratch / f"project{scale}"
+    for package in range(300 * scale):
+        (top / f"p{package}").mkdir(parents=True)
+        (top / f"p{package}/__init__.py").write_text("from .m0 import value0\n")
+        earlier = f"from p{package // 2} import value0 as earlier\n" * bool(package)
+        for number in range(9):
+            after = f"m{(number + 1) % 9}"
+            (top / f"p{package}/m{number}.py").write_text(
+                f"{earlier}value{number} = 1\nfrom . import {after}\n"
+                f"from .{after} import value{(number + 1) % 9} as next_value\n"
+                f"def read():\n    return {after}.next_value + unknown{package}\n"
+            )
+    (top / "pyproject.toml").touch()
+    return top
+
+
 def _one_file(bench, scale):
     return bench.write(f"file{scale}.py", bench.module(LARGE) * 2 * scale)
 
@@ -39,6 +57,7 @@ def _many_fixes(bench, scale):
 
 _SHAPES = {
     "many files": _many_files,
+    "3,000 files that import one another": _linked_files,
     "one huge file": _one_file,
     "one huge function": _one_function,
     "one huge data literal": _one_literal,

@@ -32,10 +32,10 @@ _CAPABILITIES = {
 
 
 class Session:
-    def __init__(self, client, path):
+    def __init__(self, client, path, root):
         self.client, self.uri = client, path.as_uri()
         text = path.read_text(encoding="utf-8")
-        self.offers = client.initialize(path.parent, _CAPABILITIES)["capabilities"]
+        self.offers = client.initialize(root, _CAPABILITIES)["capabilities"]
         client.open(self.uri, text)
         self.diagnostics = client.diagnostics(self.uri)
 
@@ -72,11 +72,11 @@ class Session:
 
 
 @contextmanager
-def session(bench, command, path):
+def session(bench, command, path, root=None):
     options = {"cwd": bench.scratch, "env": bench.environment, "stderr": subprocess.DEVNULL}
     with RawClient(command, **options) as client:
         with client.within(_PATIENCE):
-            opened = Session(client, path)
+            opened = Session(client, path, root or path.parent)
         yield opened
 
 

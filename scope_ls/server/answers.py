@@ -40,11 +40,13 @@ class LiveAnswers:
             self._answers[query] = self._ask(query)
         return self._answers[query]
 
-    def refresh(self) -> bool:
+    def refresh(self, is_own_edit: bool = False) -> bool:
         """Whether the analysis has had an answer that no longer holds, and must start afresh."""
         is_stale = len(self._answers) > _MOST_QUERIES or any(
             (self._ask(query) or None) != (old or None) and query not in self.waiting
             for query, old in self._answers.items()
+            # Each name that was typed has such a query, and only other files can change its answer.
+            if not (is_own_edit and query[0] == queries.is_supplied.name)
         )
         if is_stale:
             self._answers.clear()

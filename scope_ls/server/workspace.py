@@ -220,8 +220,8 @@ class Workspace:
         summary = file.document.analysis.summariser.summary
         indexes = self.indexes() if file.path else [answers.index]
         if any([index.update(answers.path, summary, file.code) for index in indexes]):  # noqa: C419
-            self._has_index_changed = True
-            if answers.refresh():
+            self._has_index_changed |= len(self.files) > 1
+            if answers.refresh(is_own_edit=True):
                 self._start_afresh(file, file.document.options)
         answers.revision = file.document, file.document.revision
         self.indexer.look_soon()

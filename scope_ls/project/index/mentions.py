@@ -62,7 +62,7 @@ class Mentions:
         for path in list(self._unlisted[project]):
             if path in known or matches(path):
                 self.list_words(path)
-        return sorted(filter(matches, self._table.get(word, set()) & members))
+        return sorted(filter(matches, members.intersection(self._table.get(word, ()))))
 
     def members(self, project: Project) -> frozenset[str]:
         if project not in self._members:

@@ -390,5 +390,9 @@ def _is_doubtful(escape: Escape, form: str) -> bool:
         return False
     node, scope = escape.place
     holder = getattr(getattr(node, "func", node), "value", None)
-    is_local = type(holder) is ast.Name and scope.bound.get(holder.id, s.PARAMETER) != s.PARAMETER
-    return is_local or form == HOLDER
+    while type(holder) in (ast.Attribute, ast.Subscript):
+        holder = vars(holder)["value"]
+    is_lasting = holder is None or (
+        type(holder) is ast.Name and scope.bound.get(holder.id, s.PARAMETER) == s.PARAMETER
+    )
+    return not is_lasting or form == HOLDER
