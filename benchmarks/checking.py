@@ -54,7 +54,7 @@ def across_files(bench):
     }.items():
         commands = {
             US: bench.check(*arguments),
-            without: bench.check(f"--ignore={rules}", *arguments),
+            without: bench.check(f"--ignore={rules},stale-import", *arguments),
         }
         # One cache would hold the results of each setting by turns.
         commands[without] = ["env", f"SCOPE_LS_CACHE_DIR={bench.scratch}", *commands[without]]
