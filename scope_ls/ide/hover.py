@@ -1,6 +1,6 @@
 """What a name is and why, in a few plain lines. `explain` prints the same."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from scope_ls.engine.document import Document
@@ -13,10 +13,11 @@ from scope_ls.ide.variables import (
     mentions_of,
     variables_of,
 )
-from scope_ls.ide.wording import describe, listing
+from scope_ls.ide.wording import describe, file_name, listing
 from scope_ls.semantics.compiler.kinds import BUILTIN, GLOBAL, instruction_of, kind_of
 from scope_ls.semantics.compiler.resolve import CELL, LOCAL, is_inlined
 from scope_ls.semantics.flow.dataflow.reaching import Reaching, reaching_bindings
+from scope_ls.semantics.modules.project import is_supplied
 from scope_ls.semantics.queries import View
 from scope_ls.semantics.scopes import builtins
 from scope_ls.semantics.scopes import scope as s
@@ -56,10 +57,23 @@ _WITHOUT_INSTRUCTION = {
 }
 
 
+class Writers(NamedTuple):
+    """The other files that assign a module's attribute, by their paths as they are shown."""
+
+    of_variable: tuple[str, ...]
+    original: tuple[str, str] | None = None
+    """The file and the name of what the variable is an imported copy of."""
+    of_original: tuple[str, ...] = ()
+
+
+WritersOf = Callable[[str], Writers | None]
+"""Given the name of a global. None if that is not known yet."""
+
+
 class Hover(NamedTuple):
     span: Span
     lines: list[str]
-    """All that they take from the file is identifiers, each in backticks: no markup, no control."""
+    """Of the user's text they hold only identifiers and file names, each in backticks."""
 
     @property
     def markdown(self) -> str:
@@ -70,14 +84,16 @@ class Hover(NamedTuple):
         return "\n".join(self.lines).replace("`", "'")
 
 
-def hover(document: Document, line: int, column: int) -> Hover | None:
+def hover(
+    document: Document, line: int, column: int, writers_of: WritersOf | None = None
+) -> Hover | None:
     if mention := mention_at(document, line, column):
-        return Hover(mention.span, list(_facts(document, mention)))
+        return Hover(mention.span, list(_facts(document, mention, writers_of)))
     jump = explain_jump(document, line, column)
     return Hover(*jump) if jump else None
 
 
-def _facts(document: Document, mention: Mention) -> Iterator[str]:
+def _facts(document: Document, mention: Mention, writers_of: WritersOf | None) -> Iterator[str]:
     module, occurrence = document.analysis.module, mention.occurrence
     kind, variable = kind_of(module, occurrence), Variable(occurrence.owner, occurrence.name)
     yield f"`{mention.text}` is a {kind} {'name' if kind in (GLOBAL, BUILTIN) else 'variable'}"
@@ -85,6 +101,8 @@ def _facts(document: Document, mention: Mention) -> Iterator[str]:
     yield from _route(document, occurrence, kind)
     if variable.owner.type != s.MODULE:
         yield from _captures(document, variable, kind)
+    elif writers := writers_of and writers_of(variable.name):
+        yield from _written_elsewhere(writers)
     yield from _hidden(document, variable)
     if occurrence.name != normalise(mention.text):
         yield f"Class `{occurrence.scope.private}` mangles it to `{occurrence.name}`."
@@ -106,14 +124,33 @@ def _origin(document: Document, variable: Variable, scope: Scope) -> str:
     target = module.options.target
     if scope.type == s.CLASS and name in builtins.class_body_names(target, scope.is_generic):
         return f"Python sets it at the start of {describe(scope)}."
+    if name in module.submodules:
+        return "It belongs to the package, bound by the import of its submodule."
     if name in module.starred:
         return "It belongs to the module, bound by a star import."
     if name in builtins.MODULE_NAMES or (module.options.is_package and name == "__path__"):
         return "It belongs to the module, where Python sets it."
     if module.is_builtin(name):
         return "Nothing in the module binds it, so it comes from the builtins."
+    if is_supplied(module.options.project, name):
+        return "Nothing in the module binds it, but another module puts it here or in the builtins."
     reason = ", unless a star import does" if module.has_unknown_star else ""
     return f"It is looked up in the module, where nothing binds it{reason}."
+
+
+def _written_elsewhere(writers: Writers) -> Iterator[str]:
+    if writers.of_variable:
+        yield f"It is written from outside the module, by {_files(writers.of_variable)}."
+    if writers.original and writers.of_original:
+        path, name = writers.original
+        yield (
+            f"It is a copy of the `{name}` of {file_name(path)}, which is written by "
+            f"{_files(writers.of_original)}. The copy does not follow."
+        )
+
+
+def _files(paths: Iterable[str]) -> str:
+    return listing([file_name(path) for path in paths])
 
 
 def _route(document: Document, occurrence: Occurrence, kind: str) -> Iterator[str]:

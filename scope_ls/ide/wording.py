@@ -29,6 +29,12 @@ def describe(scope: Scope) -> str:
     return f"{title(scope)} (line {scope.unit.line(scope.node)})" if scope.parent else title(scope)
 
 
+def file_name(path: str) -> str:
+    """Within backticks nothing is markup, so only what could end them is spelt out."""
+    shown = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in path)
+    return "`{}`".format(shown.replace("`", r"\x60"))
+
+
 def listing(items: Sequence[str], last: str = " and ", longest: int = 6) -> str:
     """Such as "a, b and c". A long list is cut short."""
     if len(items) > longest:

@@ -144,4 +144,6 @@ class Protocol(JsonRPCProtocol):
 
     def _refuse(self, request: int | str | None, error: exceptions.JsonRpcException) -> None:
         reason = {"code": error.code, "message": error.message}
+        if error.data is not None:
+            reason["data"] = error.data
         self._send_data({"jsonrpc": self.VERSION, "id": request, "error": reason})

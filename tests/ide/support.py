@@ -1,10 +1,15 @@
 """Programs with a `$` where the cursor stands."""
 
 import sysconfig
+import tempfile
 from pathlib import Path
 from textwrap import dedent
 
 from scope_ls.engine.document import Document
+from scope_ls.project.config.configuration import Configuration
+from scope_ls.project.navigation import rename as renaming
+from scope_ls.project.navigation.files import SourceFile
+from scope_ls.project.navigation.reach import Reach
 from scope_ls.semantics.options import Options
 from scope_ls.syntax.source import Source
 
@@ -18,6 +23,23 @@ def at_cursor(text, **options):
     text = dedent(text).lstrip("\n")
     before = text[: text.index("$")].split("\n")
     return opened(text.replace("$", ""), **options), len(before), len(before[-1])
+
+
+def _alone(document):
+    """A project with no other file."""
+    with tempfile.TemporaryDirectory() as folder:
+        origin = SourceFile(str(Path(folder, "shapes.py")), document, None)
+        return Reach(Configuration(base=folder).index, origin, folders=[folder])
+
+
+def prepare_rename(document, line, column):
+    return renaming.prepare_rename(_alone(document), line, column)
+
+
+def rename(document, line, column, new_name):
+    reach = _alone(document)
+    edits = renaming.rename(reach, line, column, new_name)
+    return None if edits is None else edits.get(reach.origin, [])
 
 
 def applied(text, edits):

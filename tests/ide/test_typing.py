@@ -10,12 +10,12 @@ from scope_ls.ide.hints import capture_hints
 from scope_ls.ide.hover import hover
 from scope_ls.ide.navigation import definitions, highlights, references
 from scope_ls.ide.outline import document_symbols, scope_tree
-from scope_ls.ide.refactor.rename import RenameRefused, prepare_rename, rename
+from scope_ls.ide.refactor.refusal import RenameRefused
 from scope_ls.ide.tokens import Tokens
 from scope_ls.semantics.options import Options
 from scope_ls.semantics.versions import VERSIONS
 from scope_ls.syntax.source import Span
-from tests.ide.support import decoded, library_text, patched
+from tests.ide.support import decoded, library_text, patched, prepare_rename, rename
 from tests.support.programs import generate
 
 SCRAPS = [

@@ -6,14 +6,15 @@ from typing import Any, NamedTuple
 
 from scope_ls.engine.document import Document
 from scope_ls.ide.index import index_of
-from scope_ls.ide.refactor.nodes import nodes_of
+from scope_ls.ide.nodes import nodes_of
 from scope_ls.ide.refactor.refusal import Obstacle, RenameRefused
+from scope_ls.ide.refactor.spelling import part_edits
 from scope_ls.ide.variables import Variable, bindings_of_variable, mentions_of
 from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.module import Module
 from scope_ls.semantics.scopes.scope import Scope
 from scope_ls.semantics.scopes.unit import Unit
 from scope_ls.syntax.edits import Edit
-from scope_ls.syntax.source import Span
 from scope_ls.syntax.tree import ancestors, dotted_name, last_name
 
 _CALL_BY_POSITION = frozenset({"map", "filter", "reduce", "sub", "subn", "starmap"})
@@ -23,8 +24,8 @@ _MAPPING_OF_KEYWORDS = ("kwargs", "kwds")
 
 
 class Callers(NamedTuple):
-    holder: Variable | None
-    """The variable that the function is bound to."""
+    """Those in one file."""
+
     calls: list[tuple[Unit, ast.Call]]
     escape_line: int | None
     """Where the function is first used other than by being called."""
@@ -38,12 +39,19 @@ def takes_keyword(variable: Variable) -> bool:
     return any(owner.mangle(each.arg) == name for each in arguments.args + arguments.kwonlyargs)
 
 
-def callers_of(document: Document, function: Scope) -> Callers:
-    module, holder = document.analysis.module, _holder(function)
-    uses: list[tuple[Unit, Any]] = [(function.unit, function.node)]
-    if holder:
-        found = [mention.occurrence for mention in mentions_of(document, holder)]
-        uses = [(use.scope.unit, use.node) for use in found if use.role == s.READ]
+def parameters_named(holder: Variable, keyword: str) -> list[Variable]:
+    """Those that take the keyword, of the functions that are bound to the variable."""
+    found = (Variable(scope, keyword) for scope in holder.owner.walk())
+    return [each for each in found if takes_keyword(each) and holder_of(each.owner) == holder]
+
+
+def reads_of(document: Document, variable: Variable) -> list[tuple[Unit, Any]]:
+    found = [mention.occurrence for mention in mentions_of(document, variable)]
+    return [(use.scope.unit, use.node) for use in found if use.role == s.READ]
+
+
+def callers_among(module: Module, uses: list[tuple[Unit, Any]]) -> Callers:
+    """`uses` are the expressions that are the function."""
     calls, escapes = [], []
     for unit in dict.fromkeys(unit for unit, _ in uses):
         nodes = list(nodes_of(module, unit))
@@ -54,10 +62,11 @@ def callers_of(document: Document, function: Scope) -> Callers:
                 calls.append((unit, called[node]))
             elif node not in harmless:
                 escapes.append(unit.line(node))
-    return Callers(holder, calls, min(escapes, default=None))
+    return Callers(calls, min(escapes, default=None))
 
 
-def _holder(function: Scope) -> Variable | None:
+def holder_of(function: Scope) -> Variable | None:
+    """The variable that the function is bound to."""
     home = function.parent
     assert home
     if function.type == s.FUNCTION:
@@ -73,6 +82,17 @@ def _holder(function: Scope) -> Variable | None:
     return Variable(home.owner(home.mangle(name)), home.mangle(name))
 
 
+def invites_keywords(parameter: Variable) -> bool:
+    """Whether code that we cannot see, if it got the function, would likely pass this by name."""
+    node = parameter.owner.node
+    arguments = node.args
+    required = arguments.args
+    if not isinstance(node, ast.Lambda):  # whose defaults are there to bind a loop's variables
+        required = required[: max(len(required) - len(arguments.defaults), 0)]
+    names = [parameter.owner.mangle(each.arg) for each in required]
+    return bool(arguments.kwarg) or parameter.name not in names
+
+
 def _called_by_position(nodes: list[ast.AST]) -> Iterator[ast.expr]:
     for node in nodes:
         if type(node) is ast.Call:
@@ -85,41 +105,35 @@ def _called_by_position(nodes: list[ast.AST]) -> Iterator[ast.expr]:
             yield from getattr(node, "decorator_list", ())
 
 
-def keyword_edits(document: Document, parameter: Variable, renamed: str) -> list[Edit]:
-    """Refuses if a call may pass the parameter, or its new name, in a way that we cannot follow."""
-    if not takes_keyword(parameter):
-        return []
-    callers, name = callers_of(document, parameter.owner), parameter.name
-    rivals = bindings_of_variable(document, callers.holder) if callers.holder else []
-    rivals = [rival for rival in rivals if rival.occurrence.role & s.GIVES_VALUE]
-    edits = []
+def keyword_edits(
+    document: Document, callers: Callers, name: str, renamed: str, rivalry: str
+) -> list[Edit]:
+    """`rivalry` is the reason, if there is one, why these calls may be of another function."""
+    keywords = {}
     for unit, call in callers.calls:
         for keyword in call.keywords:
             line = unit.line(keyword)
             if keyword.arg is None:
                 raise Obstacle(f"The call on line {line} may pass `{name}` through `**`.")
-            if keyword.arg == name and len(rivals) > 1:
+            if keyword.arg == name and rivalry:
                 raise Obstacle(
                     f"The call on line {line} passes `{name}`, but may be of another function: "
-                    f"that name is bound on line {rivals[0].line} and on line {rivals[1].line}."
+                    f"{rivalry}."
                 )
             if keyword.arg == name:
-                edits.append(Edit(_name_span(unit, keyword), renamed))
+                keywords[keyword] = unit
             elif keyword.arg == renamed:
                 raise RenameRefused(f"The call on line {line} already passes `{renamed}`.")
-    if callers.escape_line is not None:
-        _check_other_calls(document, (name, renamed), callers)
-    return edits
+    return part_edits(document, keywords, renamed)
 
 
-def _name_span(unit: Unit, keyword: ast.keyword) -> Span:
-    line, column, _, _ = unit.span(keyword)
-    spelt = unit.source.line(line)[column:].partition("=")[0].partition("#")[0].rstrip(" \t\f\\")
-    return Span(line, column, line, column + len(spelt))
+def check_other_calls(
+    document: Document, names: tuple[str, str], callers: Callers, escape: str, is_near: bool
+) -> None:
+    """A function that is passed around may be the one behind any call that we cannot resolve.
 
-
-def _check_other_calls(document: Document, names: tuple[str, str], callers: Callers) -> None:
-    """A function that is passed around may be the one behind any call that we cannot resolve."""
+    `escape` says where it is passed on. A `**` counts only near that place: most files have one.
+    """
     module = document.analysis.module
     followed = {call for _, call in callers.calls}
     for unit in module.units:
@@ -129,14 +143,12 @@ def _check_other_calls(document: Document, names: tuple[str, str], callers: Call
             passed = [name for name in _passed_by_name(node) if name in names]
             if passed:
                 risk = f"the `{passed[0]}` on line {unit.line(node)} may be an argument for it"
-            elif _unpacks_unknown_keywords(node):
+            elif is_near and _unpacks_unknown_keywords(node):
                 risk = f"the call on line {unit.line(node)} may pass `{names[0]}` through `**`"
             else:
                 continue
             if not _is_other_function(document, unit, node):
-                raise Obstacle(
-                    f"The function is passed on at line {callers.escape_line}, and {risk}."
-                )
+                raise Obstacle(f"The function is passed on at {escape}, and {risk}.")
 
 
 def _unpacks_unknown_keywords(node: ast.AST) -> bool:

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from scope_ls.engine.document import Document
 from scope_ls.ide.index import normalise
-from scope_ls.ide.refactor.obstacles import star_import_line
 from scope_ls.ide.refactor.refusal import Obstacle, RenameRefused
 from scope_ls.ide.variables import Variable, bindings_of_variable, mentions_of, variables_of
 from scope_ls.ide.wording import title
@@ -40,8 +39,6 @@ def check_new_name(document: Document, variable: Variable, new_name: str) -> str
         raise RenameRefused(
             f"`{name}` is already bound in {title(owner)}, on line {rivals[0].line}."
         )
-    if owner.type == s.MODULE and (line := star_import_line(document.analysis.module, name)):
-        raise RenameRefused(f"A star import, such as that on line {line}, may bind `{name}` too.")
     for mention in mentions_of(document, variable):
         mangled = mention.occurrence.scope.mangle(name)
         if mangled != renamed:

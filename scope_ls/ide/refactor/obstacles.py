@@ -5,9 +5,8 @@ from collections.abc import Iterator
 
 from scope_ls.engine.document import Document
 from scope_ls.ide.index import Mention
-from scope_ls.ide.refactor.calls import callers_of, takes_keyword
 from scope_ls.ide.refactor.refusal import Obstacle
-from scope_ls.ide.variables import Variable, bindings_of_variable, mentions_of, variables_of
+from scope_ls.ide.variables import Variable, mentions_of, variables_of
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.module import Module
 from scope_ls.semantics.scopes.scope import Scope
@@ -19,42 +18,20 @@ _REFLECTIVE = {"locals": 0, "vars": 0, "dir": 0, "globals": 0, "eval": 1, "exec"
 
 def check_obstacles(document: Document, variable: Variable) -> None:
     module, name = document.analysis.module, variable.name
-    if not bindings_of_variable(document, variable):
-        if module.is_builtin(name):
-            raise Obstacle(f"`{name}` is a builtin.")
-        raise Obstacle(f"Nothing in this file binds `{name}`.")
-    if variable.owner.type == s.MODULE:
-        _check_module_name(module, name)
+    if variable.owner.type == s.MODULE and name in module.builtins:
+        raise Obstacle(
+            f"`{name}` is also a builtin, which a use means while the module's is unset."
+        )
     for mention in mentions_of(document, variable):
         if len(variables_of(module, mention.occurrence)) > 1:
             raise Obstacle(
                 f"The `{name}` on line {mention.line} may be the class's or the module's."
             )
-    _check_visible(document, variable)
-    # The calls of a function are among the uses of its name.
-    if takes_keyword(variable) and (holder := callers_of(document, variable.owner).holder):
-        _check_visible(document, holder)
+    check_visible(document, variable)
 
 
-def _check_module_name(module: Module, name: str) -> None:
-    if name in module.builtins:
-        raise Obstacle(
-            f"`{name}` is also a builtin, which a use means while the module's is unset."
-        )
-    if line := star_import_line(module, name):
-        raise Obstacle(f"A star import, such as that on line {line}, may bind `{name}` too.")
-
-
-def star_import_line(module: Module, name: str) -> int | None:
-    """The first star import, if one of them may bind the name."""
-    if name in module.starred or (module.has_unknown_star and name[0] != "_"):
-        for node, _, _ in module.skeleton.candidates:
-            if type(node) is ast.ImportFrom and node.names[0].name == "*":
-                return module.skeleton.line(node)
-    return None
-
-
-def _check_visible(document: Document, variable: Variable) -> None:
+def check_visible(document: Document, variable: Variable) -> None:
+    """Refuses if broken text or reflection may use the variable."""
     module, (owner, name) = document.analysis.module, variable
     for unit in module.units if owner.unit is module.skeleton else [owner.unit]:
         if broken := unit.broken:

@@ -2,12 +2,13 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Mapping
 from typing import Any
 
 from scope_ls.engine.document import Document
 from scope_ls.ide.index import Mention, normalise
-from scope_ls.ide.refactor.nodes import nodes_of
+from scope_ls.ide.nodes import nodes_of
+from scope_ls.ide.parts import name_span
 from scope_ls.ide.refactor.refusal import Obstacle
 from scope_ls.ide.variables import Variable, mentions_of
 from scope_ls.semantics.exports import Entry, read_dunder_all
@@ -21,15 +22,13 @@ _SHOWS_SOURCE = re.compile(r"[\s)]*?(\s*=\s*)")
 _NOT_FOR_A_LABEL = re.compile(r"""[{}"'\\]""")
 
 
-def spelling_edits(document: Document, variable: Variable, new_name: str) -> list[Edit]:
+def spelling_edits(
+    document: Document, variable: Variable, new_name: str, linked: Container[ast.AST]
+) -> list[Edit]:
     mentions = mentions_of(document, variable)
-    edits = [_respell(mention, new_name) for mention in mentions]
-    nodes = {mention.occurrence.node for mention in mentions}
-    for unit in {mention.occurrence.scope.unit for mention in mentions}:
-        for node in nodes_of(document.analysis.module, unit):
-            is_field = type(node).__name__ in ("FormattedValue", "Interpolation")
-            if is_field and not nodes.isdisjoint(ast.walk(vars(node)["value"])):
-                edits += _keep_label(unit, vars(node)["value"])
+    edits = [_respell(mention, new_name, mention.occurrence.node in linked) for mention in mentions]
+    nodes = {mention.occurrence.node: mention.occurrence.scope.unit for mention in mentions}
+    edits += _label_edits(document, nodes)
     if variable.owner.type == s.MODULE and (listed := read_dunder_all(document.analysis.module)):
         entries = {entry.node: entry for entry in listed.entries if entry.name == variable.name}
         for entry in entries.values():
@@ -37,9 +36,31 @@ def spelling_edits(document: Document, variable: Variable, new_name: str) -> lis
     return sorted(edits)
 
 
-def _respell(mention: Mention, new_name: str) -> Edit:
+def part_edits(document: Document, parts: Mapping[Any, Unit], new_name: str) -> list[Edit]:
+    """For attributes, keywords, and the names that `from` imports take."""
+    edits = []
+    for node, unit in parts.items():
+        span = name_span(unit, node)
+        name = getattr(node, "attr", None) or getattr(node, "arg", None) or node.name
+        if normalise(document.source.slice(span)) != name:
+            raise Obstacle(f"The `{name}` on line {span.line} is split or escaped.")
+        edits.append(Edit(span, new_name))
+    return edits + _label_edits(document, parts)
+
+
+def _label_edits(document: Document, nodes: Mapping[Any, Unit]) -> list[Edit]:
+    edits: list[Edit] = []
+    for unit in set(nodes.values()):
+        for node in nodes_of(document.analysis.module, unit):
+            is_field = type(node).__name__ in ("FormattedValue", "Interpolation")
+            if is_field and not nodes.keys().isdisjoint(ast.walk(vars(node)["value"])):
+                edits += _keep_label(unit, vars(node)["value"])
+    return edits
+
+
+def _respell(mention: Mention, new_name: str, is_linked: bool) -> Edit:
     _, role, node, scope = mention.occurrence
-    if role != s.IMPORT:
+    if role != s.IMPORT or is_linked:
         return Edit(mention.span, new_name)
     whole = scope.unit.span(node)
     if node.asname:

@@ -8,10 +8,13 @@ from pygls.exceptions import JsonRpcException
 
 from scope_ls.ide import navigation
 from scope_ls.ide.hover import hover
-from scope_ls.ide.refactor.rename import RenameRefused, prepare_rename, rename
+from scope_ls.ide.refactor.refusal import Declined, RenameRefused
+from scope_ls.project.navigation.definitions import definitions
+from scope_ls.project.navigation.references import references
+from scope_ls.project.navigation.rename import prepare_rename, rename
 from scope_ls.server.diagnostics import QUICK_FIX, quick_fixes
 from scope_ls.server.files import Buffer
-from scope_ls.server.neighbours import neighbours
+from scope_ls.server.navigation import ProjectView, writers_if_ready
 from scope_ls.server.transport import Json
 from scope_ls.server.workspace import Workspace
 
@@ -23,7 +26,8 @@ _HIGHLIGHTS = {
 
 
 def explain(workspace: Workspace, buffer: Buffer, params: types.HoverParams) -> Json | None:
-    found = hover(buffer.file.document, *buffer.point(params.position))
+    writers = writers_if_ready(workspace, buffer.file)
+    found = hover(buffer.file.document, *buffer.point(params.position), writers)
     if found is None:
         return None
     if "markdown" in workspace.connection.capabilities("textDocument", "hover", "contentFormat"):
@@ -34,15 +38,22 @@ def explain(workspace: Workspace, buffer: Buffer, params: types.HoverParams) -> 
 
 
 def definition(workspace: Workspace, buffer: Buffer, params: types.DefinitionParams) -> list[Json]:
-    spans = navigation.definitions(buffer.file.document, *buffer.point(params.position))
-    return list(map(buffer.file.location, spans))
+    view = ProjectView(workspace, buffer)
+    found = definitions(view.reach, *buffer.point(params.position))
+    return [location for file, span in found if (location := view.location(file, span))]
 
 
-def references(workspace: Workspace, buffer: Buffer, params: types.ReferenceParams) -> list[Json]:
+def find_references(
+    workspace: Workspace, buffer: Buffer, params: types.ReferenceParams
+) -> list[Json]:
+    view = ProjectView(workspace, buffer)
     line, column = buffer.point(params.position)
-    with_bindings = params.context.include_declaration
-    spans = navigation.references(buffer.file.document, line, column, with_bindings)
-    return list(map(buffer.file.location, spans))
+    found = references(view.reach, line, column, params.context.include_declaration)
+    return [
+        {**location, "access": "write" if access == "write" else "read"}
+        for file, span, access in found
+        if (location := view.location(file, span))
+    ]
 
 
 def highlights(
@@ -66,23 +77,17 @@ def code_actions(
 
 
 def prepare(workspace: Workspace, buffer: Buffer, params: types.PrepareRenameParams) -> Json | None:
-    file = buffer.file
+    view = ProjectView(workspace, buffer)
     with _refusal_as_error(buffer):
-        line, column = buffer.point(params.position)
-        span = prepare_rename(file.document, line, column, neighbours(workspace, file))
+        span = prepare_rename(view.reach, *buffer.point(params.position))
     return span and buffer.range(span)
 
 
 def rename_name(workspace: Workspace, buffer: Buffer, params: types.RenameParams) -> Json | None:
-    file = buffer.file
+    view = ProjectView(workspace, buffer)
     with _refusal_as_error(buffer):
-        line, column = buffer.point(params.position)
-        edits = rename(file.document, line, column, params.new_name, neighbours(workspace, file))
-        if edits is None:
-            return None
-        if (edit := file.workspace_edit(edits)) is None:
-            raise RenameRefused("Cannot rename: a magic uses the name in a way that we cannot edit")
-    return edit
+        edits = rename(view.reach, *buffer.point(params.position), params.new_name)
+    return None if edits is None else view.workspace_edit(edits)
 
 
 @contextmanager
@@ -90,14 +95,15 @@ def _refusal_as_error(buffer: Buffer) -> Iterator[None]:
     try:
         yield
     except RenameRefused as refusal:
-        code = types.LSPErrorCodes.RequestFailed.value
-        raise JsonRpcException(buffer.reword(str(refusal)), code) from None
+        message = str(refusal) if refusal.is_elsewhere else buffer.reword(str(refusal))
+        data = {"declined": True} if isinstance(refusal, Declined) else None
+        raise JsonRpcException(message, types.LSPErrorCodes.RequestFailed.value, data) from None
 
 
 QUERIES = {
     types.TEXT_DOCUMENT_HOVER: explain,
     types.TEXT_DOCUMENT_DEFINITION: definition,
-    types.TEXT_DOCUMENT_REFERENCES: references,
+    types.TEXT_DOCUMENT_REFERENCES: find_references,
     types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT: highlights,
     types.TEXT_DOCUMENT_CODE_ACTION: code_actions,
     types.TEXT_DOCUMENT_PREPARE_RENAME: prepare,

@@ -5,10 +5,8 @@ from textwrap import dedent
 
 import pytest
 
-from scope_ls.ide.refactor.rename import Neighbours, RenameRefused, prepare_rename, rename
-from tests.ide.support import applied, at_cursor
-
-ALONE = Neighbours("shapes", tuple)
+from scope_ls.ide.refactor.refusal import Declined, RenameRefused
+from tests.ide.support import applied, at_cursor, prepare_rename, rename
 
 
 def output_of(text):
@@ -17,11 +15,11 @@ def output_of(text):
     return output.getvalue()
 
 
-def renamed(text, new_name, neighbours=None, **options):
+def renamed(text, new_name, **options):
     document, line, column = at_cursor(text, **options)
-    edits = rename(document, line, column, new_name, neighbours)
-    assert (prepare_rename(document, line, column, neighbours) is None) == (edits is None)
-    return None if edits is None else applied(document.source.text, edits)
+    edits = rename(document, line, column, new_name)
+    assert prepare_rename(document, line, column)
+    return applied(document.source.text, edits)
 
 
 # In each, «old» is to become `new`, and «old|text» that text. All else must stay.
@@ -192,7 +190,7 @@ def test_odd_but_legal_names(name):
     ],
 )
 def test_keywords_that_cannot_reach_the_function_are_no_obstacle(use):
-    assert renamed(f"def _f($a): pass\n{use}", "c", ALONE) == f"def _f(c): pass\n{use}"
+    assert renamed(f"def _f($a): pass\n{use}", "c") == f"def _f(c): pass\n{use}"
 
 
 def test_a_needless_alias_goes():
@@ -237,7 +235,7 @@ REFUSED = [
     ("class $_A:\n __x = 1\n_A._A__x", "_B", "'_A__x' on line 3"),
     ("__all__ = ['_a' 'b']\n$_ab = 1", "_c", "'__all__' on line 1 is split or escaped"),
     ("$len([])", "size", "'len' is a builtin"),
-    ("$nowhere", "y", "Nothing in this file binds 'nowhere'"),
+    ("$nowhere", "y", "'nowhere' is not bound"),
     ("from io import $open\nopen", "y", "also a builtin"),
     ("from m import *\nimport $os", "y", "star import, such as that on line 1"),
     ("from m import *\n$_x = 1", "y", "may bind 'y'"),
@@ -283,115 +281,63 @@ if sys.version_info >= (3, 12):
 @pytest.mark.parametrize(("text", "new_name", "message"), REFUSED)
 def test_refused(text, new_name, message):
     with pytest.raises(RenameRefused) as refusal:
-        rename(*at_cursor(text), new_name, ALONE)
+        rename(*at_cursor(text), new_name)
     assert message in str(refusal.value)
 
 
 DECLINED = [
-    "$x = 1",
-    "def $f(): pass",
-    "def f():\n global $x\n x = 1",
-    "$__version__ = 1",
-    "class _A:\n $x = 1",
-    "def f():\n class A:\n  $__x = 1",
-    "def f($a): pass",
-    "f = lambda $a: a",
-    "class _A:\n def _m(self, $a): pass",
-    "@fixture\ndef _f($a): pass",
-    "def f():\n def g(*, $a): pass\n return g",
-    "def f():\n def g($a=1): pass\n return g",
-    "def _on($sender, **named): pass\nconnect(_on)",
-    "from m import a as $a",
-    "from m import *\n$unknown",
-    "__all__ = ['a'] + more\n$b = 1",
-    "__all__ = []\ndef _add(f): __all__.append(f.__name__)\n$b = 1",
-    "if input():\n __all__ = ['a']\n$b = 1",
-    "import m\n__all__ = m.__all__\n$b = 1",
-    "__all__ = []\n@public\ndef $b(): pass",
-    "$x = 1\nglobals()",
-    "a.$b",
-    "# $x",
+    ("$__version__ = 1", "Python and its tools look for"),
+    ("class _A:\n $x = 1", "attribute of class '_A'"),
+    ("def f():\n class A:\n  $__x = 1", "attribute of class 'A'"),
+    ("class _A:\n def _m(self, $a): pass", "parameter of a method"),
+    ("@fixture\ndef _f($a): pass", "The decorator of '_f'"),
+    ("@pytest.fixture()\ndef $f(): pass", "is a fixture"),
+    ("def test_it($tmp_path): pass", "pytest chooses"),
+    ("def f():\n def g(*, $a): pass\n return g", "passed on at line 3"),
+    ("def f():\n def g($a=1): pass\n return g", "passed on at line 3"),
+    ("def _on($sender, **named): pass\nconnect(_on)", "passed on at line 2"),
+    ("from m import *\n$unknown", "star import of another package"),
+    ("a.$b", "'b' is an attribute"),
+    ("import os\nos.$sep", "'sep' is an attribute"),
+    ("from os import $sep as s", "not a variable of a module in this project"),
+    ("from os.$path import sep", "'path' is a module"),
+    ("print($sep='')", "not a parameter of a plain function"),
+    ("$len([])", "is a builtin"),
 ]
 
 
-@pytest.mark.parametrize("text", DECLINED)
-def test_declined(text):
-    assert renamed(text, "new", ALONE) is None
+@pytest.mark.parametrize(("text", "message"), DECLINED)
+def test_declined(text, message):
+    with pytest.raises(Declined, match=message):
+        rename(*at_cursor(text), "new")
+    with pytest.raises(Declined, match=message):
+        prepare_rename(*at_cursor(text))
 
 
-def test_a_package_exports_its_imports_and_a_notebook_nothing():
-    assert renamed("from .m import $a", "b", is_package=True) is None
-    assert renamed("$a = 1", "b", is_notebook=True) == "b = 1"
+def test_a_conflict_is_named_even_where_we_would_decline():
+    with pytest.raises(RenameRefused, match="already bound") as refusal:
+        rename(*at_cursor("class A:\n def m(self, $a, b): pass"), "b")
+    assert not isinstance(refusal.value, Declined)
 
 
-LISTED = "__all__ = ['area']\n__all__ += (\"area\",)\ndef $area(): 'area'"
+@pytest.mark.parametrize("text", ["# $x", "x = '$x'", "pa$ss"])
+def test_there_is_no_answer_where_there_is_no_name(text):
+    assert rename(*at_cursor(text), "new") is prepare_rename(*at_cursor(text)) is None
 
 
-def test_all_is_updated_when_no_other_file_uses_the_name():
-    others = Neighbours("shapes", lambda: ["area = 1", "from shapes import other\narea = 2"])
-    expected = "__all__ = ['size']\n__all__ += (\"size\",)\ndef size(): 'area'"
-    assert renamed(LISTED, "size", others) == expected
-    assert renamed(LISTED, "size") is None
+def test_all_is_updated():
+    text = "__all__ = ['area']\n__all__ += (\"area\",)\ndef $area(): 'area'"
+    assert renamed(text, "size") == "__all__ = ['size']\n__all__ += (\"size\",)\ndef size(): 'area'"
 
 
 def test_all_may_be_one_string():
     text = "__all__ = '''a aa\nr'''.split() + [r'r']\n$r = 1"
-    assert renamed(text, "b", ALONE) == "__all__ = '''a aa\nb'''.split() + [r'b']\nb = 1"
-
-
-@pytest.mark.parametrize(
-    "other",
-    [
-        "from shapes import area",
-        "from .shapes import (\n a,\n area as b)",
-        "from pkg.shapes import a, \\\n area",
-        "import shapes as s\ns.area()",
-        "patch('pkg.shapes.area')",
-        "def f():\n    from shapes import area",
-        "class A:\n    def f(self):\n        if self: x = 1; from ..shapes import(area)",
-        "from shapes import (  # (the old name)\n area)",
-        "from shapes import area\nbroken(",
-        "from shapes imports area",
-        "'>>> from shapes import area'",
-    ],
-)
-def test_a_name_that_another_file_uses_is_declined(other):
-    assert renamed(LISTED, "size", Neighbours("shapes", lambda: [other])) is None
-    private = Neighbours("shapes", lambda: [other.replace("area", "_area")])
-    assert renamed("def $_area(): pass", "_size", private) is None
-    assert renamed("def _area($a): pass", "b", private) is None
-
-
-@pytest.mark.parametrize(
-    "other",
-    [
-        "from shapes import other; area = 1",
-        "from shapes import other as area",
-        "from shapes import other  # not area",
-        "import shapes\nfrom lines import area",
-        "from shapes.lines import area",
-        "from . import area, shapes",
-        "import shapes\nbroken(",
-    ],
-)
-def test_another_files_namesake_is_no_obstacle(other):
-    assert renamed(LISTED, "size", Neighbours("shapes", lambda: [other]))
-
-
-def test_a_module_of_a_package_imports_from_it_without_naming_it():
-    inner = Neighbours("shapes", lambda: ["from . import area"])
-    assert renamed(LISTED, "size", inner, is_package=True) is None
+    assert renamed(text, "b") == "__all__ = '''a aa\nb'''.split() + [r'b']\nb = 1"
 
 
 def test_a_name_that_is_removed_from_all_is_updated_in_both_places():
     text = "__all__ = ['a', 'b']\n__all__.remove('a')\n$a = b = 1"
-    assert renamed(text, "c", ALONE) == "__all__ = ['c', 'b']\n__all__.remove('c')\nc = b = 1"
-
-
-def test_a_star_import_takes_only_what_is_exported():
-    star = Neighbours("shapes", lambda: ["from shapes import *"])
-    assert renamed(LISTED, "size", star) is None
-    assert renamed("$_a = 1", "_b", star) == "_b = 1"
+    assert renamed(text, "c") == "__all__ = ['c', 'b']\n__all__.remove('c')\nc = b = 1"
 
 
 def test_prepare_gives_the_name_or_the_obstacle():

@@ -8,11 +8,11 @@ from collections import Counter
 import pytest
 
 from scope_ls.ide.index import index_of
-from scope_ls.ide.refactor.rename import Neighbours, RenameRefused, rename
+from scope_ls.ide.refactor.refusal import Declined, RenameRefused
 from scope_ls.ide.variables import mentions_of, variables_of
 from scope_ls.semantics.scopes import scope as s
 from tests.ide.refactor.bytecode import meaning
-from tests.ide.support import applied, library_text, opened
+from tests.ide.support import applied, library_text, opened, rename
 
 PRIVATE = re.compile(r"\b__\w*[^\W_]\b")
 
@@ -28,11 +28,11 @@ def rename_at_random(text, seed, rounds):
         if _bytecode_would_differ(document, mention, new_name):
             continue
         try:
-            edits = rename(document, mention.line, mention.column, new_name, Neighbours("m", tuple))
-        except RenameRefused:
-            outcomes["refused"] += 1
+            edits = rename(document, mention.line, mention.column, new_name)
+        except RenameRefused as refusal:
+            outcomes["declined" if isinstance(refusal, Declined) else "refused"] += 1
             continue
-        outcomes["declined" if edits is None else "done"] += 1
+        outcomes["done"] += 1
         if edits:
             names = {mention.text, mention.occurrence.name, new_name}
             same = meaning(applied(document.source.text, edits), names) == meaning(text, names)

@@ -1,0 +1,1 @@
+"""Definitions, references and rename across files. Start at `search.py`."""

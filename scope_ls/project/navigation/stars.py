@@ -1,0 +1,79 @@
+"""A file's star imports, and which names each may bring."""
+
+import os
+from typing import NamedTuple
+
+from scope_ls.ide.variables import bindings_of_variable
+from scope_ls.project.files.contents import is_notebook
+from scope_ls.project.navigation.files import Doctest, SourceFile
+from scope_ls.project.navigation.reach import Reach
+from scope_ls.project.notebooks.runs import file_run_by
+from scope_ls.semantics.imports import STAR, written
+
+
+class Star(NamedTuple):
+    line: int
+    """0 for the names that a doctest has from its module."""
+    written: str
+    lender: SourceFile | None
+    """None if that is not the project's."""
+    names: frozenset[str] | None
+    """None if the index cannot list them."""
+    takes_all: bool = False
+    """Private names too, whatever `__all__` says."""
+
+
+class Stars:
+    def __init__(self, reach: Reach) -> None:
+        self._reach = reach
+        self._program = reach.index.program
+        self._stars: dict[SourceFile, list[Star]] = {}
+
+    def of(self, file: SourceFile) -> list[Star]:
+        if file not in self._stars:
+            self._stars[file] = stars = [
+                self._star(file, scope.unit.line(alias), written(meaning.module))
+                for alias, meaning, scope in file.imports.values()
+                if meaning.name == STAR
+            ]
+            if isinstance(file, Doctest) and isinstance(file.host, SourceFile):
+                stars.insert(0, Star(0, "", file.host, None, True))
+        return self._stars[file]
+
+    def bringing(self, file: SourceFile, name: str) -> list[Star]:
+        return [star for star in self.of(file) if self.may_bring(star, name)]
+
+    def may_bring(self, star: Star, name: str, seen: frozenset[Star] = frozenset()) -> bool:
+        if star.names is not None:
+            return name in star.names
+        lender = star.lender
+        if not lender:
+            return name[0] != "_"
+        if star in seen or (name[0] == "_" and not self.ignores_spelling(star, name)):
+            return False
+        return binds(lender, name) or any(
+            self.may_bring(each, name, seen | {star}) for each in self.of(lender)
+        )
+
+    def ignores_spelling(self, star: Star, name: str) -> bool:
+        """Whether something other than a leading underscore decides if it brings the name."""
+        if star.takes_all or not star.lender:
+            return star.takes_all
+        exports = star.lender.document.analysis.summariser.summary.exports
+        return bool(
+            exports and (name in exports.names or (exports.is_certain and exports.is_complete))
+        )
+
+    def _star(self, file: SourceFile, line: int, module: str) -> Star:
+        names = self._program.stars.names(file.path, module)
+        if run := file_run_by(module):
+            path = os.path.normpath(os.path.join(os.path.dirname(file.path), run))
+            path = path if is_notebook(path) or path.endswith(".py") else f"{path}.py"
+            return Star(line, "", self._reach.source(path), names, True)
+        lender = self._program.layout.in_project(file.path, module)
+        return Star(line, module, self._reach.source(lender) if lender else None, names)
+
+
+def binds(file: SourceFile, name: str) -> bool:
+    """Whether one of the module's own statements spells and binds the name."""
+    return bool(bindings_of_variable(file.document, file.global_variable(name)))
