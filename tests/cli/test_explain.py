@@ -45,3 +45,8 @@ def test_a_bad_place_names_its_cause(location, cause, capsys):
     assert run(["explain", location]) == 2
     output = capsys.readouterr()
     assert cause in output.err and not output.out
+
+
+def test_it_names_the_files_that_write_a_global(project):
+    project.write({"conf.py": "level = 1\n", "app.py": "import conf\nconf.level = 2\n"})
+    assert "from outside the module, by 'app.py'." in project.run("explain", "conf.py:1:1").out

@@ -60,7 +60,8 @@ def _sees(call: Mention, owner: Scope, holding: set[Scope]) -> bool:
     """`holding` are the scopes whose frames have the variable, as a local or as a cell."""
     function, _, _, scope = call.occurrence
     if owner.type == s.MODULE:
-        return function in ("globals", "eval", "exec") or scope.host is owner
+        is_at_top = all(each.type != s.CLASS for each in _outward(scope, owner))
+        return function in ("globals", "eval", "exec") or (scope.host is owner and is_at_top)
     return function != "globals" and not holding.isdisjoint(_outward(scope, scope.host))
 
 

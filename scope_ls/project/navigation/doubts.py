@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from scope_ls.project.index.layout import parent_and_name
@@ -11,7 +12,7 @@ from scope_ls.project.navigation.handles import Handle, handles_on
 from scope_ls.project.navigation.reach import PROSE, PYTHON
 from scope_ls.project.navigation.search import Search, may_name
 from scope_ls.project.navigation.stars import binds
-from scope_ls.project.navigation.uses import Use, is_docstring
+from scope_ls.project.navigation.uses import Use
 from scope_ls.project.navigation.values import LOADERS, MODULE, UNKNOWN, UNRESOLVED, Value
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.syntax.tree import last_name
@@ -58,6 +59,7 @@ class _Doubts:
             if is_reflected:
                 yield Doubt(file, line, f"Line {line} may reach `{name}` by its spelling.")
         yield from self._of_unknown_objects(candidates, handles)
+        yield from self._loose_strings(candidates, handles)
 
     def _doubt(self, file: TextFile, line: int, reason: str) -> Doubt:
         return Doubt(file, line, f"The `{self._name}` on line {line} {reason}.")
@@ -95,11 +97,10 @@ class _Doubts:
             binds(file, "__getattr__") or bool(is_ours and listed and not listed.is_complete)
         )
         for node, text in file.strings():
-            if name not in text or (is_ours and node in entries) or is_docstring(file, node):
+            if name not in text or (is_ours and node in entries) or file.is_docstring(node):
                 continue
-            call = file.parents.get(node)
-            call = file.parents.get(call) if type(call) is ast.keyword else call
-            is_relation = type(call) is ast.Call and last_name(call.func) in _RELATIONS
+            call = file.call_given(node)
+            is_relation = call and last_name(call.func) in _RELATIONS
             if (is_relation and text.rpartition(".")[2] == name) or (lists_names and text == name):
                 yield self._doubt(file, file.line(node), "is a string that may name this one")
             elif is_near and self._ends_a_path(file, node, text):
@@ -144,12 +145,27 @@ class _Doubts:
         if handles:
             cause = f"its module is passed on at {self._reach.shown(handles[0].file)}"
             cause += f":{handles[0].line}"
-        elif not self._has_namesake(candidates) and (loader := self._loader()):
+        elif not self._has_namesake(candidates) and (loader := self._loader):
             cause = f"{self._reach.shown(loader)} imports modules at run time"
         else:
             return
         for use in unknown:
             yield self._doubt(use.file, use.span.line, f"may be this one, since {cause}")
+
+    def _loose_strings(self, candidates: list[Use], handles: list[Handle]) -> Iterator[Doubt]:
+        """A file that has both the module and the name as values may put the two together."""
+        resolved = {use.node for use in candidates}
+        words = {parent_and_name(module)[1] for module in self._modules}
+        for file in self._reach.with_word(self._name):
+            if not isinstance(file, SourceFile):
+                continue
+            known = resolved.union(entry.node for entry in file.exported(self._name))
+            loose = [n for n, text in file.strings() if text == self._name and n not in known]
+            if loose and (
+                any(handle.file is file for handle in handles)
+                or (any(t.rpartition(".")[2] in words for _, t in file.strings()) and self._loader)
+            ):
+                yield self._doubt(file, file.line(loose[0]), "is a string that may name this one")
 
     def _has_namesake(self, candidates: list[Use]) -> bool:
         """Whether some object other than a module is known to have such an attribute."""
@@ -168,6 +184,7 @@ class _Doubts:
             )
         )
 
+    @cached_property
     def _loader(self) -> TextFile | None:
         sources = (file for file in self._reach.files if isinstance(file, SourceFile))
         return next((f for f in sources if any(f"{each}(" in f.text for each in LOADERS)), None)

@@ -125,6 +125,15 @@ class SourceFile(TextFile):
         # A function's statements may be newer than its header, and are no expression's parent.
         return {child: node for node in self.units for child in ast.iter_child_nodes(node)}
 
+    def call_given(self, node: ast.AST) -> ast.Call | None:
+        """The call of which the node is an argument."""
+        parent = self.parents.get(node)
+        parent = self.parents.get(parent) if type(parent) is ast.keyword else parent
+        return parent if type(parent) is ast.Call and parent.func is not node else None
+
+    def is_docstring(self, node: ast.Constant) -> bool:
+        return type(self.parents.get(node)) is ast.Expr
+
     def span(self, node: ast.AST) -> Span:
         return self.units[node].span(node)
 

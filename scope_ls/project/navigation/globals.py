@@ -96,9 +96,8 @@ class GlobalRename:
             self._check_free(file, name)
 
     def _check_other_stars(self, file: SourceFile, name: str, must_know: bool = False) -> None:
-        for star in self._stars.bringing(file, name):
-            is_ours = star.lender and Global(star.lender, self._name) in self._search.globals
-            if star.line and not is_ours and not (must_know and star.names is None):
+        for star in self._search.other_stars(file, name, self._name):
+            if star.names is not None or not must_know:
                 with self._reach.naming(file):
                     raise Obstacle(
                         f"A star import, such as that on line {star.line}, may bind `{name}` too."

@@ -1,6 +1,7 @@
 """The places where a module itself is a value, and not just what stands before a dot."""
 
 import ast
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -8,15 +9,16 @@ from scope_ls.ide.index import mention_at
 from scope_ls.ide.refactor.calls import reads_of
 from scope_ls.ide.variables import Variable
 from scope_ls.project.index.layout import parent_and_name
-from scope_ls.project.navigation.files import SourceFile
-from scope_ls.project.navigation.search import may_name
-from scope_ls.project.navigation.uses import BY_NAME
-from scope_ls.project.navigation.values import MODULE, Resolver, Value
-from scope_ls.syntax.tree import arguments_of, last_name
+from scope_ls.project.navigation.files import SourceFile, word_pattern
+from scope_ls.project.navigation.uses import holder_and_key
+from scope_ls.project.navigation.values import Resolver, Values
+from scope_ls.syntax.tree import last_name
 
 _LIST_NAMES = ("vars", "dir", "getmembers", "getmembers_static")
 _NAMESPACE = ("__dict__", "__getattribute__", "__setattr__")
 _HARMLESS = ("reload", "testmod", "DocTestSuite", "isinstance", "print")
+_PLAIN_IMPORT = re.compile(r"[ \t]*(?:from [\w.]+ )?import (?!.* as )[\w., ]+\r?\n")
+_NO_VALUE = re.compile(r"\.(?!__)\w| import\b")
 
 
 class Handle(NamedTuple):
@@ -27,25 +29,36 @@ class Handle(NamedTuple):
 
 
 def handles_on(resolver: Resolver, modules: list[str], name: str) -> Iterator[Handle]:
-    values = {Value(MODULE, module) for module in modules}
     words = {parent_and_name(module)[1] for module in modules}
+
+    def is_ours(values: Values) -> bool:
+        return any(each.name and each.may_be(module) for each in values for module in modules)
+
     for file in resolver.reach.files:
-        if isinstance(file, SourceFile) and any(may_name(file, module) for module in modules):
-            pending = [
-                node
-                for node in _candidates(resolver, file, words)
-                if not values.isdisjoint(resolver.expression(file, node))
-            ]
+        if isinstance(file, SourceFile) and (file.path in modules or _may_hold(file, words)):
+            candidates = _candidates(resolver, file, words)
+            pending = [node for node in candidates if is_ours(resolver.expression(file, node))]
             pending += [
                 node
                 for node, text in file.strings()
                 if text.rpartition(".")[2] in words
                 and text.replace(".", "_").isidentifier()
-                and not values.isdisjoint(resolver.module(file, text))
-                and ("." in text or _is_given_keyword(file.parents.get(node), name))
+                and ("." in text or _is_given_keyword(file.call_given(node), name))
+                and is_ours(resolver.module(file, text))
                 and not resolver.loaded_by(file, file.parents.get(node, node))
             ]
             yield from _handles(file, pending, name)
+
+
+def _may_hold(file: SourceFile, words: set[str]) -> bool:
+    """The gate of the parse: a module's name other than in an import or before an attribute."""
+    text = file.text
+    for word in words:
+        for match in word_pattern(word).finditer(text):
+            is_imported = _PLAIN_IMPORT.match(text, text.rfind("\n", 0, match.start()) + 1)
+            if not is_imported and not _NO_VALUE.match(text, match.end()):
+                return True
+    return False
 
 
 def _candidates(resolver: Resolver, file: SourceFile, words: set[str]) -> Iterator[ast.AST]:
@@ -65,7 +78,7 @@ def _candidates(resolver: Resolver, file: SourceFile, words: set[str]) -> Iterat
 def _handles(file: SourceFile, pending: list[ast.AST], name: str) -> Iterator[Handle]:
     followed: set[Variable] = set()
     for node in pending:
-        parent, is_reflected = file.parents.get(node), False
+        parent, is_reflected = file.call_given(node) or file.parents.get(node), False
         match parent:
             case ast.Attribute(attr=attribute):
                 if attribute not in _NAMESPACE:
@@ -73,17 +86,12 @@ def _handles(file: SourceFile, pending: list[ast.AST], name: str) -> Iterator[Ha
                 is_reflected = True
             case ast.Call(callee) if last_name(callee) in _HARMLESS:
                 continue
-            case ast.Call(callee, [holder, *_]) if holder is node and last_name(callee) in BY_NAME:
-                keys = arguments_of(parent)[1:2]
-                if not keys or not _may_hide(file, keys[0], name):
+            case ast.Call() if (pair := holder_and_key(parent)) and pair[0] is node:
+                if type(node) is ast.Constant or not _may_hide(file, pair[1], name):
                     continue
-                is_reflected = type(node) is not ast.Constant
+                is_reflected = True
             case ast.Call(callee):
-                is_reflected = (
-                    last_name(callee) in _LIST_NAMES
-                    or _is_given_keyword(parent, name)
-                    or any(_has_string(each, name) for each in arguments_of(parent))
-                )
+                is_reflected = last_name(callee) in _LIST_NAMES or _is_given_keyword(parent, name)
             case ast.Assign([ast.Name() as target]) if type(node) is not ast.Constant:
                 mention = mention_at(file.document, *file.span(target)[:2])
                 variable = mention and Variable(mention.occurrence.owner, mention.occurrence.name)
@@ -98,10 +106,6 @@ def _handles(file: SourceFile, pending: list[ast.AST], name: str) -> Iterator[Ha
 def _is_given_keyword(call: ast.AST | None, name: str) -> bool:
     """As in `patch.multiple(module, name=...)`."""
     return type(call) is ast.Call and any(keyword.arg == name for keyword in call.keywords)
-
-
-def _has_string(node: ast.AST, text: str) -> bool:
-    return any(type(each) is ast.Constant and each.value == text for each in ast.walk(node))
 
 
 def _may_hide(file: SourceFile, key: ast.expr, name: str) -> bool:

@@ -43,7 +43,7 @@ class ParameterRename:
         elif holder.owner.type == s.MODULE:
             self._follow(Search(resolver, Global(file, holder.name), follows_aliases=True))
         else:
-            self._note_variable(file, holder, set())
+            self._note_variable(file, holder, set(), is_definition=True)
         self._callers = {
             user: calls.callers_among(user.module, uses) for user, uses in self._uses.items()
         }
@@ -60,18 +60,27 @@ class ParameterRename:
 
     def _follow(self, search: Search) -> None:
         imports = {use.node for use in search.uses}
+        twins = list(search.twins(search.root))
+        definitions = {each.variable for each in (search.root, *twins)}
         for variable, file in search.variables.items():
-            self._note_variable(file, variable, imports)
-        for twin in search.twins(search.root):
+            self._note_variable(file, variable, imports, variable in definitions)
+        for file, name in search.globals:
+            for star in search.other_stars(file, name, name):
+                self._rivalry = (
+                    f"the star import at {self._place(file, star.line)} may bind `{name}`"
+                )
+        for twin in twins:
             parameters = calls.parameters_named(twin.variable, self._target.variable.name)
             self._signatures += [Target(twin.file, each) for each in parameters]
-        for user, node, span, *_ in search.uses:
+        for user, node, span, holders, *_ in search.uses:
             if not isinstance(user, SourceFile):
                 continue
+            if len(holders) > 1:
+                self._rivalry = f"{self._place(user, span.line)} may take it from another module"
             if type(node) is ast.Attribute and type(node.ctx) is ast.Load:
                 self._uses.setdefault(user, []).append((user.units[node], node))
             elif type(node) is ast.Attribute:
-                self._rivalry = f"it is replaced at {self._reach.shown(user)}:{span.line}"
+                self._rivalry = f"it is replaced at {self._place(user, span.line)}"
             elif type(node) is not ast.alias or user.imports[node].variable not in search.variables:
                 self._escapes.setdefault(user, span.line)
         for user, line, reason in doubts(search):
@@ -81,11 +90,12 @@ class ParameterRename:
                 with self._reach.naming(user):
                     raise Obstacle(reason)
 
-    def _note_variable(self, file: SourceFile, variable: Variable, imports: set[Any]) -> None:
+    def _note_variable(
+        self, file: SourceFile, variable: Variable, imports: set[Any], is_definition: bool
+    ) -> None:
         """One that holds the function. `imports` are the aliases that import the function."""
         reads = calls.reads_of(file.document, variable)
-        is_home = file is self._target.file
-        if reads or is_home:
+        if reads or is_definition:
             self._uses.setdefault(file, []).extend(reads)
             with self._reach.naming(file):
                 check_visible(file.document, variable)
@@ -94,9 +104,12 @@ class ParameterRename:
         bindings = bindings_of_variable(file.document, variable)
         own = [each for each in bindings if each.occurrence.role & s.GIVES_VALUE]
         own = [each for each in own if each.occurrence.node not in imports]
-        if len(own) > is_home:
-            place = f"{self._reach.shown(file)}:{own[-1].line}"
+        if len(own) > is_definition:
+            place = self._place(file, own[-1].line)
             self._rivalry = f"`{variable.name}` has more than one binding, as at {place}"
+
+    def _place(self, file: SourceFile, line: int) -> str:
+        return f"{self._reach.shown(file)}:{line}"
 
     def edit(self, new_name: str, changes: Changes) -> None:
         reach, (function, name) = self._reach, self._target.variable
@@ -121,7 +134,7 @@ class ParameterRename:
             if isinstance(file, SourceFile) and may_name(file, source.path)
         ]
         for file in near | dict.fromkeys(others):
-            place = f"line {line}" if file is source else f"{reach.shown(source)}:{line}"
+            place = f"line {line}" if file is source else self._place(source, line)
             callers = self._callers.get(file, calls.Callers([], None))
             with reach.naming(file):
                 calls.check_other_calls(file.document, names, callers, place, file in near)

@@ -65,6 +65,14 @@ class Search:
         """The modules that have the thing under this name."""
         return [each.file.path for each in self.globals if each.name == name]
 
+    def other_stars(self, file: SourceFile, name: str, own_name: str) -> list[Star]:
+        """The star imports that may bring `name` from a module without the thing as `own_name`."""
+        return [
+            star
+            for star in self.resolver.stars.bringing(file, name)
+            if star.line and not (star.lender and Global(star.lender, own_name) in self.globals)
+        ]
+
     def stars_from(self, lender: SourceFile, name: str) -> Iterator[tuple[SourceFile, Star]]:
         """Doctests count only if they have the name."""
         doctests = [each for each in self.reach.with_word(name) if isinstance(each, Doctest)]
@@ -98,10 +106,16 @@ class Search:
             if self.resolver.stars.may_bring(star, name) and (star.line or not binds(file, name)):
                 yield Global(file, name)
         for use in self.candidates(name):
-            if (MODULE, lender.path) in use.holders and not _imports_own_submodule(use, lender):
+            if (MODULE, lender.path) in use.holders and not self._loads_submodule(use, lender):
                 self.uses[use] = None
                 if type(use.node) is ast.alias and isinstance(use.file, SourceFile):
                     yield from self._imported(use.file, use.node)
+
+    def _loads_submodule(self, use: Use, package: SourceFile) -> bool:
+        """As `from . import sub` does at the top level of an `__init__.py`."""
+        imported = package.imports.get(use.node)
+        is_at_top = imported and imported.scope.type == s.MODULE
+        return bool(is_at_top and self.resolver.layout.child(package.path, use.node.name))
 
     def _imported(self, file: SourceFile, alias: ast.alias) -> Iterator[Global]:
         variable = file.imports[alias].variable
@@ -113,11 +127,6 @@ class Search:
             variable.owner.type != s.CLASS and not variable.owner.bound[variable.name] & s.PARAMETER
         ):
             self.locals[variable] = file
-
-
-def _imports_own_submodule(use: Use, package: SourceFile) -> bool:
-    """As `from . import sub` does in an `__init__.py`."""
-    return use.file is package and type(use.node) is ast.alias
 
 
 def may_name(file: TextFile, module: str) -> bool:

@@ -15,7 +15,7 @@ from scope_ls.semantics.imports import written
 from scope_ls.syntax.source import Span
 from scope_ls.syntax.tree import last_name
 
-BY_NAME = {
+_BY_NAME = {
     **dict.fromkeys(("getattr", "hasattr", "spy"), "read"),
     **dict.fromkeys(("setattr", "delattr", "object", "patch"), "write"),
 }
@@ -64,21 +64,19 @@ def _in_code(resolver: Resolver, file: SourceFile, name: str) -> Iterator[Use]:
 def _in_string(
     resolver: Resolver, file: SourceFile, node: ast.Constant, text: str, name: str
 ) -> Iterator[Use]:
-    parent, whole = file.parents.get(node), file.span(node)
-    if type(parent) is ast.keyword:
-        parent = file.parents.get(parent)
-    access = BY_NAME.get(last_name(parent.func) or "") if type(parent) is ast.Call else None
+    call, whole = file.call_given(node), file.span(node)
+    access = _BY_NAME.get(last_name(call.func) or "") if call else None
     spelt = _spans_of(file, whole, name)
     if text == name:
-        if access and type(parent) is ast.Call and parent.args and parent.args[0] is not node:
-            holders = resolver.expression(file, parent.args[0])
-            yield Use(file, node, (spelt or [whole])[0], holders, access, len(spelt) == 1)
+        if call and (pair := holder_and_key(call)) and pair[1] is node:
+            holders = resolver.expression(file, pair[0])
+            yield Use(file, node, (spelt or [whole])[0], holders, access or "read", len(spelt) == 1)
         return
-    if is_docstring(file, node):
+    if file.is_docstring(node):
         return
     is_packaging, is_path = _is_packaging(file), _ONLY_A_PATH.fullmatch(text)
     starts = [match.start() for match in word_pattern(name).finditer(text)]
-    is_spelt_out = len(starts) == len(spelt) and type(parent) is not ast.JoinedStr
+    is_spelt_out = len(starts) == len(spelt) and type(file.parents.get(node)) is not ast.JoinedStr
     for start, path, holders in _paths_to(resolver, file, text, name):
         is_entry_point = ":" in path and " " not in path
         # Elsewhere a path is part of a message.
@@ -141,5 +139,13 @@ def _is_packaging(file: TextFile) -> bool:
     return os.path.basename(file.path) in _PACKAGING
 
 
-def is_docstring(file: SourceFile, node: ast.Constant) -> bool:
-    return type(file.parents.get(node)) is ast.Expr
+def holder_and_key(call: ast.Call) -> tuple[ast.expr, ast.expr] | None:
+    """For `getattr(holder, key)` and its like."""
+    if last_name(call.func) not in _BY_NAME:
+        return None
+    named = {keyword.arg: keyword.value for keyword in call.keywords}
+    given = [
+        *call.args,
+        *(named[each] for each in ("target", "attribute", "name") if each in named),
+    ]
+    return (given[0], given[1]) if len(given) > 1 else None

@@ -15,10 +15,11 @@ from scope_ls.project.navigation.stars import Stars
 from scope_ls.semantics.imports import Import, written
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.occurrences import Occurrence
-from scope_ls.syntax.tree import last_name
+from scope_ls.syntax.tree import dotted_name, last_name
 
 MODULE, UNRESOLVED, FOREIGN, DEFINED, UNKNOWN = range(5)
 LOADERS = ("import_module", "importorskip", "__import__", "module_from_spec", "load_module")
+_MODULE_TABLES = ("sys.modules", "_sys.modules", "modules")
 
 
 class Value(NamedTuple):
@@ -80,9 +81,11 @@ class Resolver:
     def loaded_by(self, file: SourceFile, node: ast.AST) -> Values | None:
         """For `import_module("m")`, `sys.modules["m"]` and their like."""
         match node:
-            case ast.Subscript(table, key) if last_name(table) == "modules":
+            case ast.Subscript(table, key) if dotted_name(table) in _MODULE_TABLES:
                 pass
-            case ast.Call(ast.Attribute(table, "get"), [key, *_]) if last_name(table) == "modules":
+            case ast.Call(ast.Attribute(table, "get"), [key, *_]) if (
+                dotted_name(table) in _MODULE_TABLES
+            ):
                 pass
             case ast.Call(callee, [key, *_]) if last_name(callee) in LOADERS:
                 if last_name(callee) == "__import__" and "." in str(getattr(key, "value", "")):

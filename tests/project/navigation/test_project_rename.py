@@ -88,6 +88,18 @@ ACCEPTED = {
         from pkg.area import helper
         print(«area»())
         """,
+    "a module that imports from itself": """
+        --- m.py
+        «$area» = 1
+        class A:
+            names = list(locals())[:1]
+        def f():
+            from m import «area»
+            return «area»
+        --- main.py
+        import m
+        print(m.f())
+        """,
     "a fallback": """
         --- m.py
         «$area» = 1
@@ -109,9 +121,10 @@ ACCEPTED = {
         from pkg import m
         with mock.patch("pkg.m.«_now»", lambda: 2): print(m.read())
         with mock.patch.object(m, "«_now»", lambda: 3): print(m.read())
+        with mock.patch.object(target=m, attribute="«_now»", new=int): print(m.read())
         setattr(m, '«_now»', lambda: 4)
         alias = importlib.import_module("pkg.m")
-        print(getattr(alias, "«_now»")(), hasattr(m, "«_now»"), "_now", "see pkg.m._now")
+        print(getattr(alias, "«_now»")(), hasattr(m, "«_now»"), "see pkg.m._now")
         sys.modules["pkg.m"].«_now» = lambda: 5
         def f(x: "m.«_now»"): pass
         print(m.read())
@@ -129,6 +142,7 @@ ACCEPTED = {
         class Shape:
             def area(self): return 3
         def f(shape): return shape.area()
+        setattr(m, "label", "area")
         print(m.«area»(), other.area, area, f(Shape()))
         """,
     "entry points, scripts, stubs and excluded files": """
@@ -245,6 +259,9 @@ UNSEEN = [
     ("a.py", "run('from pkg.m import area')\n", "string of code"),
     ("a.py", "from pkg.m import area\nglobals()\n", "'globals' on line 2"),
     ("a.py", "from pkg.m import *\nfrom unknown import *\narea\n", "such as that on line 2"),
+    ("a.py", "from pkg import m\nattrgetter('area')(m)\n", "line 2 is a string that may"),
+    ("a.py", "a, b = 'm', 'area'\ngetattr(import_module(a), b)\n", "line 1 is a string that"),
+    ("a.py", "import m\ngetattr(m, input())\n", "Line 2 may reach 'area'"),
     ("a.py", "ForeignKey('pkg.area')\n", "a string that may name this one"),
     ("lazy.py", "def __getattr__(n): return load({'area': 'pkg.m'}[n])\n", "a string that may"),
     ("Procfile", "\nweb: gunicorn pkg.m:area\n", "line 2 may be a path"),
@@ -299,6 +316,8 @@ def test_a_package_has_its_submodules_as_names(tmp_path):
         ("from m import f\nf(**options)\n", "line 2 may pass 'n' through"),
         ("import m\nrun(m.f)\nrun(n=1)\n", "passed on at line 2, and the 'n' on line 3"),
         ("from m import f\nif c: f = g\nf(n=1)\n", "may be of another function"),
+        ("from m import *\nfrom other import *\nf(n=1)\n", "the star import at a.py:2"),
+        ("if c: import m\nelse: import other as m\nm.f(n=1)\n", "from another module"),
         ("with patch('m.f') as f: f.assert_called_with(n=1)\n", "may be an argument"),
         ("from m import f\nf(n=1\n", "does not parse"),
     ],
