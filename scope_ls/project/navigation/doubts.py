@@ -153,7 +153,7 @@ class _Doubts:
             yield self._doubt(use.file, use.span.line, f"may be this one, since {cause}")
 
     def _loose_strings(self, candidates: list[Use], handles: list[Handle]) -> Iterator[Doubt]:
-        """A file that has both the module and the name as values may put the two together."""
+        """Where both the module and the name are values, something may put the two together."""
         resolved = {use.node for use in candidates}
         words = {parent_and_name(module)[1] for module in self._modules}
         for file in self._reach.with_word(self._name):
@@ -162,7 +162,7 @@ class _Doubts:
             known = resolved.union(entry.node for entry in file.exported(self._name))
             loose = [n for n, text in file.strings() if text == self._name and n not in known]
             if loose and (
-                any(handle.file is file for handle in handles)
+                handles
                 or (any(t.rpartition(".")[2] in words for _, t in file.strings()) and self._loader)
             ):
                 yield self._doubt(file, file.line(loose[0]), "is a string that may name this one")

@@ -120,16 +120,17 @@ class GlobalRename:
         lenders = [renamed.file]
         for lender in lenders:
             for file, star in search.stars_from(lender, old):
-                is_copy = Global(file, old) in search.globals and self._stars.may_bring(star, old)
-                if self._stars.ignores_spelling(star, old):
-                    is_gained = star.takes_all and not is_copy and bool(star.line)
-                else:
-                    is_gained = name[0] != "_" and not is_copy
-                    if name[0] == "_" and is_copy and Global(file, old) in self._needed:
-                        with self._reach.naming(file):
-                            raise RenameRefused(
-                                f"The star import on line {star.line} would not bring in `{name}`."
-                            )
+                stars, copy = self._stars, Global(file, old)
+                is_copy = copy in search.globals and stars.may_bring(star, old)
+                is_by_spelling = not stars.ignores_spelling(star, old)
+                is_lost = is_by_spelling and is_copy and name[0] == "_"
+                is_gained = is_by_spelling and not is_copy and name[0] != "_"
+                if (is_lost or is_gained) and copy in self._needed:
+                    effect = "not bring in" if is_lost else "also bind"
+                    with self._reach.naming(file):
+                        raise RenameRefused(
+                            f"The star import on line {star.line} would {effect} `{name}`."
+                        )
                 if is_gained and file not in lenders:
                     self._check_free(file, name)
                     lenders.append(file)

@@ -44,16 +44,24 @@ class Stars:
         return [star for star in self.of(file) if self.may_bring(star, name)]
 
     def may_bring(self, star: Star, name: str, seen: frozenset[Star] = frozenset()) -> bool:
-        if star.names is not None:
-            return name in star.names
         lender = star.lender
+        if name in (star.names or ()):
+            return True
         if not lender:
-            return name[0] != "_"
-        if star in seen or (name[0] == "_" and not self.ignores_spelling(star, name)):
+            return star.names is None and name[0] != "_"
+        if star in seen or not self._exports(star, lender, name):
             return False
-        return binds(lender, name) or any(
-            self.may_bring(each, name, seen | {star}) for each in self.of(lender)
+        # The index lists no name that another module sets there.
+        return (
+            (star.names is None and binds(lender, name))
+            or self._program.users.is_set(lender.path, name, by_any_name=False)
+            or any(self.may_bring(each, name, seen | {star}) for each in self.of(lender))
         )
+
+    def _exports(self, star: Star, lender: SourceFile, name: str) -> bool:
+        if not self.ignores_spelling(star, name):
+            return name[0] != "_"
+        return star.takes_all or star.names is None or bool(lender.exported(name))
 
     def ignores_spelling(self, star: Star, name: str) -> bool:
         """Whether something other than a leading underscore decides if it brings the name."""

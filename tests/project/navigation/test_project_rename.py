@@ -305,6 +305,24 @@ def test_a_name_that_turns_public_must_not_replace_an_importers_own(tmp_path):
         rename(*at_cursor(tmp_path, files), "x")
 
 
+def test_a_name_that_turns_public_must_not_be_imported_a_second_time(tmp_path):
+    files = {"m.py": "$_x = 1\n", "a.py": "from m import _x\n_x = 2\nfrom m import *\n"}
+    with pytest.raises(RenameRefused, match="line 3 would also bind 'x'"):
+        rename(*at_cursor(tmp_path, files), "x")
+
+
+def test_a_star_import_brings_what_another_module_has_set(tmp_path):
+    files = {"m.py": "", "a.py": "import m\nm.x = 2\n", "b.py": "$x = 1\nfrom m import *\n"}
+    with pytest.raises(RenameRefused, match="line 2, may bind 'x' too"):
+        rename(*at_cursor(tmp_path, files), "y")
+
+
+def test_a_string_may_meet_the_module_in_a_third_file(tmp_path):
+    files = {**HOME, "a.py": "MODULE = 'pkg.m'\n", "b.py": "NAME = 'area'\n"}
+    with pytest.raises(RenameRefused, match=r"In b\.py: .* is a string that may name"):
+        rename(*at_cursor(tmp_path, files), "y")
+
+
 def test_a_package_has_its_submodules_as_names(tmp_path):
     with pytest.raises(RenameRefused, match="already a submodule"):
         rename(*at_cursor(tmp_path, {**HOME, "pkg/__init__.py": "from .m import area\n"}), "m")
