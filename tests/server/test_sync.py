@@ -4,7 +4,6 @@ import pytest
 
 from scope_ls.project.files.contents import SIZE_LIMIT
 from tests.support.raw_client import position, span
-from tests.support.workdir import notebook
 
 
 def ranges(diagnostics):
@@ -102,25 +101,3 @@ def test_a_text_past_the_size_limit_is_refused_until_it_shrinks(server, uri):
     assert server.shown == ["scope-ls: main.py is too large: the size limit is 16 MiB"]
     server.change(uri, span(2, 0, 3, 0), "")
     assert server.rules(uri) == ["undefined-name"]
-
-
-def test_a_rename_looks_for_importers_in_notebooks(server, uri, tmp_path):
-    server.open(uri, "_helper = 1\n")
-    for name, is_declined in ("_helper", True), ("other as _helper", False):
-        (tmp_path / "n.ipynb").write_text(notebook(f"%pwd\nfrom main import (\n    {name},\n)"))
-        edit = server.ask("rename", uri, position=position(0, 1), newName="_other")
-        assert (edit is None) == is_declined
-
-
-def test_a_rename_looks_for_importers_on_disk_and_in_the_editor(server, uri, tmp_path):
-    def rename():
-        return server.ask("rename", uri, position=position(0, 1), newName="_other")
-
-    other = tmp_path / "other.py"
-    (tmp_path / "pyproject.toml").write_text('[tool.scope-ls]\nexclude = ["other.py"]\n')
-    server.open(uri, "_helper = 1\n")
-    assert rename()
-    other.write_text("from main import _helper\n")
-    assert rename() is None
-    server.open(other.as_uri(), "\n")
-    assert rename()

@@ -5,6 +5,7 @@ from typing import Any
 
 from scope_ls.project.index import functions
 from scope_ls.project.index.faults import faults
+from scope_ls.project.index.layout import is_source
 from scope_ls.project.index.program import Program
 from scope_ls.semantics.modules import project as queries
 
@@ -16,8 +17,14 @@ def _cycle_fixes(program: Program, path: str, function: str, index: int) -> obje
 
 
 def _is_supplied(program: Program, path: str, name: str) -> bool:
-    users = program.users
-    return users.is_in_builtins(path, name) or any(users.setters(path, name))
+    """A star import also brings what another module has set in its source."""
+    users, modules = program.users, [path]
+    for module in modules:
+        lenders = (
+            program.layout.in_project(module, s) for s in program.namespaces.table(module).stars
+        )
+        modules += [each for each in lenders if each and is_source(each) and each not in modules]
+    return users.is_in_builtins(path, name) or any(any(users.setters(m, name)) for m in modules)
 
 
 ANSWERS: dict[str, Callable[..., Any]] = {

@@ -54,7 +54,7 @@ class Stars:
         # The index lists no name that another module sets there.
         return (
             (star.names is None and binds(lender, name))
-            or self._program.users.is_set(lender.path, name, by_any_name=False)
+            or any(self._program.users.setters(lender.path, name))
             or any(self.may_bring(each, name, seen | {star}) for each in self.of(lender))
         )
 

@@ -3,7 +3,6 @@
 from scope_ls.ide.hover import Writers
 from scope_ls.project.index.index import Index
 from scope_ls.project.index.namespaces import Definition
-from scope_ls.semantics.modules import summary as k
 
 
 def writers_of(index: Index, path: str, name: str) -> Writers:
@@ -19,14 +18,5 @@ def writers_of(index: Index, path: str, name: str) -> Writers:
 
 
 def _files_that_store(index: Index, attribute: Definition) -> tuple[str, ...]:
-    (module, name), namespaces = attribute, index.program.namespaces
-    return tuple(
-        index.configuration.relative(path)
-        for path in index.mentions.files(module, f"={name}", [name])
-        if path != module
-        and any(
-            attribute in namespaces.attribute_reads(path, step)[step.target.count(".") :]
-            for step in index.modules.summary(path).uses
-            if step.kind == k.STORE
-        )
-    )
+    setters = index.program.users.setters(*attribute)
+    return tuple(index.configuration.relative(path) for path in setters if path != attribute.module)
