@@ -2,6 +2,7 @@
 
 import ast
 import json
+import shutil
 
 from benchmarks.bench import BARE_PARSE, PROGRAMS, restrict_peers
 from benchmarks.editing import MEDIUM, SMALL, first_diagnostics
@@ -54,10 +55,10 @@ def across_files(bench):
     }.items():
         commands = {
             US: bench.check(*arguments),
-            without: bench.check(f"--ignore={rules},stale-import", *arguments),
+            without: bench.check(f"--ignore={rules}", *arguments),
         }
         # One cache would hold the results of each setting by turns.
-        commands[without] = ["env", f"SCOPE_LS_CACHE_DIR={bench.scratch}", *commands[without]]
+        commands[without][:0] = shutil.which("env"), f"SCOPE_LS_CACHE_DIR={bench.scratch}"
         wall = _figures(bench.costs(commands, directory), "wall")
         yield Row(
             work, "s", wall, beside(wall, without, 1.1) if work.startswith("django") else None

@@ -92,8 +92,10 @@ class Index:
         elif modules.summary(path) != summary:
             self.update(path, summary)
 
-    def prepare(self, path: str) -> None:
-        """Do the work that needs only this module, while workers are still busy with the others."""
+    def take_summary(self, path: str, encoded: str) -> None:
+        """From a worker. What needs only this module is done while the others are still busy."""
+        if path not in self.modules.known:
+            self.modules.set_summary(path, encoded)
         self.program.namespaces.table(path)
         for step in self.modules.summary(path).steps:
             if step.kind <= k.STAR:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from scope_ls.project.index.layout import Layout
 from scope_ls.project.index.modules import Modules
@@ -21,6 +21,40 @@ Project = tuple[str, ...]
 
 _SCAN_WEIGHT = 0.01
 """Searching a text, as a share of the cost of parsing it."""
+_MOST_SEARCHES = 300
+"""After these, to summarise every file costs less than to search them all again."""
+
+HAS_STAR, MAY_WRITE = "<has a star import>", "<may write>"
+
+Need = tuple[str, ...]
+"""Patterns, of which a text must have one. One pattern with `|` would be far slower."""
+
+
+class _Table:
+    def __init__(self, words_in: Callable[[ModuleSummary], Iterable[str]]) -> None:
+        self.files: dict[str, set[str]] = {}
+        """By word."""
+        self.waiting: dict[Project, dict[str, None]] = {}
+        self._words_in = words_in
+        self._listed: dict[str, frozenset[str]] = {}
+
+    def unlisted(self, project: Project, members: frozenset[str]) -> dict[str, None]:
+        if project not in self.waiting:
+            self.waiting[project] = dict.fromkeys(sorted(members - self._listed.keys()))
+        return self.waiting[project]
+
+    def add(self, path: str, summary: ModuleSummary) -> None:
+        self._listed[path] = words = frozenset(self._words_in(summary))
+        for word in words:
+            self.files.setdefault(word, set()).add(path)
+        for waiting in self.waiting.values():
+            waiting.pop(path, None)
+
+    def remove(self, path: str, projects: list[Project]) -> None:
+        for word in self._listed.pop(path, ()):
+            self.files[word].discard(path)
+        for project in self.waiting.keys() & projects:
+            self.waiting[project][path] = None
 
 
 class Mentions:
@@ -32,10 +66,8 @@ class Mentions:
         self._files_under = files_under
         self._projects: dict[Home, Project] = {}
         self._members: dict[Project, frozenset[str]] = {}
-        self._unlisted: dict[Project, dict[str, None]] = {}
-        """The members whose words are not in the table."""
-        self._table: dict[str, set[str]] = {}
-        self._listed: dict[str, frozenset[str]] = {}
+        self._tables = {words: _Table(words) for words in (_taken_words, _written_words)}
+        self._searches = 0
         self._texts: dict[str, bytes] = {}
 
     def project_of(self, module: str) -> Project:
@@ -51,18 +83,22 @@ class Mentions:
             return (os.path.dirname(home.packages[0]),)
         return ("", *home.roots)
 
-    def files(self, module: str, word: str, *patterns: str) -> list[str]:
-        """Those of the module's project whose summary has the word, and whose text the patterns."""
-        project = self.project_of(module)
-        members, known = self.members(project), self._modules.known
+    def files(self, module: str, word: str, *needs: Need) -> list[str]:
+        """Those of the module's project whose summary has the word, and whose text all it needs."""
+        project, known = self.project_of(module), self._modules.known
+        members = self.members(project)
+        table = self._tables[_written_words if word[0] in "=<" else _taken_words]
 
         def matches(path: str) -> bool:
-            return all(re.search(pattern.encode(), self.text(path)) for pattern in patterns)
+            text = self.text(path)
+            return all(any(re.search(each.encode(), text) for each in need) for need in needs)
 
-        for path in list(self._unlisted[project]):
-            if path in known or matches(path):
-                self.list_words(path)
-        return sorted(filter(matches, members.intersection(self._table.get(word, ()))))
+        unlisted = table.unlisted(project, members)
+        self._searches += any(path not in known for path in unlisted)
+        for path in list(unlisted):
+            if path in known or self._searches > _MOST_SEARCHES or matches(path):
+                table.add(path, self._modules.summary(path))
+        return sorted(filter(matches, members.intersection(table.files.get(word, ()))))
 
     def members(self, project: Project) -> frozenset[str]:
         if project not in self._members:
@@ -70,9 +106,6 @@ class Mentions:
             unsaved = self._layout.disk.unsaved
             members = {*found, *(path for path in unsaved if self.project_of(path) == project)}
             self._members[project] = frozenset(path for path in members if path.endswith(".py"))
-            self._unlisted[project] = dict.fromkeys(
-                sorted(self._members[project] - self._listed.keys())
-            )
         return self._members[project]
 
     def text(self, path: str) -> bytes:
@@ -82,14 +115,6 @@ class Mentions:
             self._texts[path] = self._modules.read(path, _SCAN_WEIGHT) or b""
         return self._texts[path]
 
-    def list_words(self, path: str) -> None:
-        if path not in self._listed:
-            self._listed[path] = words = frozenset(_words(self._modules.summary(path)))
-            for word in words:
-                self._table.setdefault(word, set()).add(path)
-        for unlisted in self._unlisted.values():
-            unlisted.pop(path, None)
-
     def is_searched(self, path: str) -> bool:
         return any(path in members for members in self._members.values())
 
@@ -98,17 +123,15 @@ class Mentions:
 
     def forget(self, path: str) -> None:
         self.forget_text(path)
-        for word in self._listed.pop(path, ()):
-            self._table[word].discard(path)
-        for project, members in self._members.items():
-            if path in members:
-                self._unlisted[project][path] = None
+        for table in self._tables.values():
+            table.remove(path, [key for key, members in self._members.items() if path in members])
 
     def layout_changed(self, layout: Layout) -> None:
         self._layout = layout
         self._projects.clear()
         self._members.clear()
-        self._unlisted.clear()
+        for table in self._tables.values():
+            table.waiting.clear()
 
     def _near(self, roots: Project) -> Iterator[str]:
         """The modules and the packages in these directories, but not what else lies under them."""
@@ -121,17 +144,18 @@ class Mentions:
                     yield from self._files_under(package)
 
 
-def _words(summary: ModuleSummary) -> Iterator[str]:
-    """The names that it takes from other modules, and `=name` for those that it sets there."""
-    if summary.may_write:
-        yield "<may write>"
+def _taken_words(summary: ModuleSummary) -> Iterator[str]:
+    """The names of the modules that it imports, and those that it takes from them."""
     for step in (*summary.steps, *summary.uses):
         if step.module:
             yield from step.module.split(".")
             yield from step.name.split()
-            if step.kind == k.STAR:
-                yield "<star>"
-            elif step.kind >= k.READ:
-                yield from (parts := step.target.split("."))
-                if step.kind == k.STORE:
-                    yield f"={parts[-1]}"
+            if step.kind >= k.READ:
+                yield from step.target.split(".")
+
+
+def _written_words(summary: ModuleSummary) -> list[str]:
+    """`=name` for each that it sets in another module. Far more checks ask for these few."""
+    words = [f"={use.target.rpartition('.')[2]}" for use in summary.uses if use.kind == k.STORE]
+    words += [HAS_STAR for step in summary.steps if step.kind == k.STAR]
+    return [*words, MAY_WRITE] if summary.may_write else words

@@ -4,22 +4,26 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from scope_ls.project.files.contents import digest
+from scope_ls.semantics.modules.project import escape_state
 
 Ask = Callable[..., Any]
 Recorded = list[Any]
 """A query's name and arguments, then the digest of its answer."""
 
+ANSWERED_EARLY = (escape_state.name,)
+"""These need one other module and mostly get an answer, so a second check would cost more."""
+
 
 class Recording:
-    """An `Options.project`. Without an index, every query gets the answer for no project."""
+    """An `Options.project`. Each query is asked once."""
 
-    def __init__(self, ask: Ask | None) -> None:
+    def __init__(self, ask: Ask) -> None:
         self.answers: dict[tuple[Any, ...], Any] = {}
         self._ask = ask
 
     def __call__(self, *query: Any) -> Any:
         if query not in self.answers:
-            self.answers[query] = self._ask and self._ask(*query)
+            self.answers[query] = self._ask(*query)
         return self.answers[query]
 
     def recorded(self) -> list[Recorded]:

@@ -1,7 +1,7 @@
 """The names that `from module import *` binds.
 
-An answer may hold too many of a module's own names, never too few: where we cannot be sure, there is
-none. What other modules set there is found by `is_supplied`, when a name is missing.
+An answer may hold too many of a module's own names, never too few: where we cannot be sure, there
+is none. What other modules set there is found by `is_supplied`, when a name is missing.
 """
 
 from __future__ import annotations

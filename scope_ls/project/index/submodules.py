@@ -115,23 +115,36 @@ class Submodules:
         own, unknown = self._outside_imports(importer, self._imports(importer))
         if child in own:
             return None
-        if (package, child) not in self._by_package:
-            self._by_package[package, child] = self._follow([package], child) is None
-        if self._by_package[package, child]:
-            return None
+        # The library is read last, and its package's own files before the rest.
         starts = [*self._named(importer, self._imports(importer))]
         starts += self._layout.home(importer).packages
         for module in self._program.graph.closure(filter(is_source, starts), importer):
             files, others = self._outside_of(module)
             if child in files:
                 return None
-            own, unknown = own + files, unknown + others
-        unread = self._follow(list(dict.fromkeys(own)), child)
+            own += files
+            unknown += others
+        inside = os.path.join(os.path.dirname(child), "")
+        if (
+            self._follow(
+                [path for path in (package, *own) if path.startswith(inside)], child, inside
+            )
+            is None
+        ):
+            return None
+        # Reading is cheap beside parsing, and a file that names it is the likeliest to load it.
+        spelt = ".".join(os.path.splitext(child)[0].split(os.sep)[-2:]).encode()
+        text = self._program.mentions.text
+        own = (
+            sorted(filter(is_source, dict.fromkeys(own)), key=lambda path: spelt not in text(path))
+            + own
+        )
+        unread = self._follow([*own, package], child)
         return unread if unread is None else unread or next(iter(unknown), "")
 
-    def _follow(self, files: list[str], child: str) -> str | None:
+    def _follow(self, files: list[str], child: str, within: str = "") -> str | None:
         """Through the library and the installed packages, as `_unread` answers."""
-        seen = set(files)
+        files, seen = list(dict.fromkeys(files)), set(files)
         sites, count, unread = tuple(self._layout.environment.sites), 0, ""
         for path in files:
             if path.startswith(sites):
@@ -142,7 +155,11 @@ class Submodules:
             found = self._outside_of(path)[0] if is_source(path) else []
             if child in found:
                 return None
-            new = [each for each in dict.fromkeys(found) if each not in seen]
+            new = [
+                each
+                for each in dict.fromkeys(found)
+                if each not in seen and each.startswith(within)
+            ]
             files += new
             seen.update(new)
         return unread

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from scope_ls.project.index.layout import parent_and_name
+from scope_ls.project.index.mentions import HAS_STAR, MAY_WRITE, Need
 from scope_ls.project.index.namespaces import Definition
 from scope_ls.semantics.modules import summary as k
 
@@ -17,8 +18,8 @@ if TYPE_CHECKING:
     from scope_ls.semantics.scopes.occurrences import Place
 
 _THEN_STORED = r"""(?:["',)\]]|\s*\S?\S?=|\s*:|\s+in\b)"""
-_ANY_STORE = r"setattr|__dict__|vars\("
-_REACHES_BUILTINS = r"builtins\b|__builtins?__|install\("
+_ANY_STORE = ("setattr", "__dict__", r"vars\(")
+_REACHES_BUILTINS = (r"builtins\b", "__builtin", r"install\(")
 
 
 class Users:
@@ -32,10 +33,10 @@ class Users:
         """The modules that assign one of these attributes of the module. `ANY_NAME` may be one."""
         namespaces, files = self._program.namespaces, self._mentions.files
         for name in filter(None, names):
-            patterns = [_spelt(name) + _THEN_STORED]
+            needs = [_spelt(name, _THEN_STORED)]
             if name == k.ANY_NAME:
-                patterns = [_ANY_STORE, _spelt(parent_and_name(module)[1])]
-            for path in files(module, f"={name}", *patterns):
+                needs = [_ANY_STORE, _spelt(parent_and_name(module)[1])]
+            for path in files(module, f"={name}", *needs):
                 if any(
                     namespaces.attribute_reads(path, step)[step.target.count(".") :]
                     == [(module, name)]
@@ -49,7 +50,7 @@ class Users:
         mentions = self._mentions
         project = mentions.project_of(module)
         if project not in self._writers:
-            self._writers[project] = mentions.files(module, "<may write>", _REACHES_BUILTINS)
+            self._writers[project] = mentions.files(module, MAY_WRITE, _REACHES_BUILTINS)
         return any(
             name in self._program.namespaces.written(path).in_builtins
             for path in self._writers[project]
@@ -106,7 +107,7 @@ class Users:
 
     def _candidates(self, module: str, name: str) -> list[str]:
         mentions = self._mentions
-        starring = mentions.files(module, "<star>", _spelt(name))
+        starring = mentions.files(module, HAS_STAR, _spelt(name))
         return sorted({*mentions.files(module, name, _spelt(name)), *starring})
 
     def _may_reach(self, path: str, words: Iterable[str], definition: Definition) -> bool:
@@ -139,6 +140,6 @@ class Users:
                     yield Place(whole, scope)
 
 
-def _spelt(name: str) -> str:
-    """A pattern for the name. Other letters than ASCII's have several encodings and forms."""
-    return re.escape(name) if name.isascii() else ""
+def _spelt(name: str, after: str = "") -> Need:
+    """Other letters than ASCII's have several encodings and forms."""
+    return (re.escape(name) + after if name.isascii() else "",)

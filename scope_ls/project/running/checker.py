@@ -1,11 +1,12 @@
 """Checking one file."""
 
 from functools import partial
+from typing import Any
 
 from scope_ls.project.config.configuration import Configuration
 from scope_ls.project.config.settings import ALL
 from scope_ls.project.files.contents import decode, digest, read_bytes
-from scope_ls.project.index.recording import Recording
+from scope_ls.project.index.recording import ANSWERED_EARLY, Recording
 from scope_ls.project.interpreters import is_unreadable, missing_message, needs_newer
 from scope_ls.project.loader import Opened, open_in_project, open_text
 from scope_ls.project.problems import Problem, Unparsable, internal_error
@@ -27,7 +28,7 @@ from scope_ls.semantics.modules.summary import STAR, encode
 
 class Checker:
     def __init__(self, task: Task, configuration: Configuration, has_index: bool = False) -> None:
-        """Without the index, a file is checked as if alone, and its queries are only noted."""
+        """Without the index, a file is checked as if alone, and most queries are only noted."""
         self._task = task
         self._has_index = has_index
         self._configuration = configuration
@@ -74,7 +75,13 @@ class Checker:
     def _open(self, text: str, path: str) -> Opened:
         if self._has_index:
             return open_in_project(text, path, self._configuration)
-        return open_text(text, path, self._configuration, Recording(None))
+        return open_text(text, path, self._configuration, Recording(partial(self._ask_early, path)))
+
+    def _ask_early(self, path: str, *query: Any) -> Any:
+        configuration = self._configuration
+        if query[0] in ANSWERED_EARLY:
+            return configuration.index.ask(configuration.absolute(path), *query)
+        return None
 
     def _check_text(self, text: str, path: str) -> Outcome:
         """Raises `Problem` or `Unparsable`."""

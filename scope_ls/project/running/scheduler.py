@@ -9,7 +9,7 @@ from functools import partial
 from scope_ls.project.config.configuration import Configuration
 from scope_ls.project.files.contents import STDIN
 from scope_ls.project.files.discovery import File
-from scope_ls.project.index.recording import still_hold
+from scope_ls.project.index.recording import ANSWERED_EARLY, still_hold
 from scope_ls.project.interpreters import find_newer
 from scope_ls.project.problems import NewerPythonFound
 from scope_ls.project.running.cache import Cache
@@ -75,6 +75,8 @@ class _Run:
             return
         index = self.configuration.index
         index.modules.store = cache
+        for path in outcomes.keys() - index.modules.known.keys() - index.modules.texts.keys():
+            index.modules.set_summary(path, cache.summary(path) if cache else None)
         self._check(missing if len(missing) > 1 else [], has_index=False)
         self._check([path for path in missing if path not in outcomes], has_index=True)
         again = [path for path in self.files if not self._holds(path)]
@@ -87,8 +89,11 @@ class _Run:
     def _holds(self, path: str) -> bool:
         outcome, configuration = self.outcomes[path], self.configuration
         ask = partial(configuration.index.ask, configuration.absolute(self.task.name(path)))
+        queries = outcome.get("queries", [])
+        if not self.cache:  # Only the cache needs to know what a worker's answers rest on.
+            queries = [query for query in queries if query[0] not in ANSWERED_EARLY]
         try:
-            return "is_postponed" not in outcome and still_hold(outcome.get("queries", ()), ask)
+            return "is_postponed" not in outcome and still_hold(queries, ask)
         except Exception:
             return False  # The check meets the same fault, and reports it for this file.
 
@@ -107,8 +112,7 @@ class _Run:
                 if summary and self.cache and files[path].status:
                     self.cache.keep_summary(path, outcome["digest"], summary)
                 if summary and not has_index and path != STDIN:
-                    self.configuration.index.update(path, summary)
-                    self.configuration.index.prepare(path)
+                    self.configuration.index.take_summary(path, summary)
                 self.outcomes[path] = outcome
                 if self.cache:
                     self.cache.put(files[path], outcome)

@@ -16,6 +16,8 @@ Placed = list[tuple[Step, Any]]
 """Steps, each with its node."""
 
 _DEAD = k.TYPING + 1
+_LONGEST_LIST = 1_000
+"""Of the names of one step, in characters. Each name that is added copies them."""
 _SKIPS_PARTS = (ast.BoolOp, ast.IfExp, ast.Assert, ast.ListComp, ast.SetComp, ast.DictComp)
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
@@ -62,12 +64,15 @@ class TopLevel:
 
     def _block(self, body: list[ast.stmt], guard: int, is_global: bool) -> None:
         statement: Any
+        events = self._events
         for statement in body:
             kind = type(statement)
-            if kind is ast.ClassDef:
-                if self._events and end_of(self._events[-1].node) <= end_of(statement):
-                    self._header(statement, statement.body, guard)
-                    self._block(statement.body, guard, False)
+            is_quiet = not events or events[-1].node.end_lineno > statement.end_lineno
+            if is_quiet and (kind in _FUNCTIONS or kind is ast.ClassDef):
+                pass
+            elif kind is ast.ClassDef:
+                self._header(statement, statement.body, guard)
+                self._block(statement.body, guard, False)
             elif kind is ast.If:
                 self._if(statement, guard, is_global)
             elif kind is ast.Try:
@@ -76,7 +81,7 @@ class TopLevel:
                 self._with(statement, guard, is_global)
             elif kind not in _FUNCTIONS and ("body" in kind._fields or kind is ast.Match):
                 self._branches(statement, guard, is_global)
-            elif self._events:
+            elif not is_quiet:
                 self._take(statement, end_of(statement), guard)
             if is_global and (kind is ast.ClassDef or kind in _FUNCTIONS):
                 self._add(Step(k.BIND, target=statement.name, guard=guard), statement)
@@ -119,7 +124,11 @@ class TopLevel:
             return
         if step.kind == k.BIND and steps and not self._tries:
             last = steps[-1][0]
-            if last.kind == k.BIND and last.guard == step.guard:
+            if (
+                last.kind == k.BIND
+                and last.guard == step.guard
+                and len(last.target) < _LONGEST_LIST
+            ):
                 target = f"{last.target} {step.target}"
                 steps[-1] = Step(k.BIND, "", "", target, step.guard), steps[-1][1]
                 return

@@ -161,7 +161,10 @@ class Summariser:
         """None if there is nothing to say, as for most methods."""
         outer = unit.scope.outer
         uses: tuple[Step, ...] = ()
-        if unit.imports or not self.aliases.globals.keys().isdisjoint(outer):
+        has_chains = (
+            unit.scope.chains or len(unit.scopes) > 1 or "setattr" in outer or "vars" in outer
+        )
+        if unit.imports or (has_chains and not self.aliases.globals.keys().isdisjoint(outer)):
             uses = tuple({use.step: None for use in uses_in(unit, self.aliases)})
         steps: tuple[Step, ...] = ()
         if unit in self._entry_points:
