@@ -35,7 +35,9 @@ class Index:
         self.configuration = configuration
         self.disk = Disk()
         self.modules = Modules(self.disk, self._options_for)
-        self.walked = configuration.walked
+        self.given_files: dict[str, list[str]] = {}
+        """The files to check under some directories. Whoever gives them keeps them current."""
+        self._walked = configuration.walked
         self.layout = self._lay_out()
         self.mentions = Mentions(self.layout, self.modules, self._files_under)
         self.program = Program(self.layout, self.modules, self.mentions)
@@ -131,7 +133,8 @@ class Index:
     def files_changed(self) -> None:
         self.disk.listings.clear()
         self.disk.probes.clear()
-        self.walked.clear()
+        self._walked.clear()
+        self.disk.searched.clear()
         self.layout = self._lay_out()
         self.mentions.layout_changed(self.layout)
         self._drop_answers()
@@ -167,11 +170,11 @@ class Index:
         return Layout(self.disk, prefix, base, configuration.settings_or_defaults)
 
     def _files_under(self, directory: str) -> list[str]:
-        for top, files in self.walked.items():
+        for top, files in (self._walked | self.given_files).items():
             if is_within(directory, top):
                 return [path for path in files if is_within(path, directory)]
         find_files([directory], self.configuration, lister=self._list)
-        return self.walked.get(directory, [])
+        return self._walked.get(directory, [])
 
     def _list(self, directory: str, origin: str) -> Listing:
         if directory not in self.disk.searched:

@@ -115,6 +115,10 @@ class Mentions:
             self._texts[path] = self._modules.read(path, _SCAN_WEIGHT) or b""
         return self._texts[path]
 
+    @property
+    def has_searched(self) -> bool:
+        return bool(self._members)
+
     def is_searched(self, path: str) -> bool:
         return any(path in members for members in self._members.values())
 

@@ -77,7 +77,9 @@ class _Run:
         index.modules.store = cache
         for path in outcomes.keys() - index.modules.known.keys() - index.modules.texts.keys():
             index.modules.set_summary(path, cache.summary(path) if cache else None)
-        self._check(missing if len(missing) > 1 else [], has_index=False)
+        # A stream can be read only once, and one file gains nothing from two rounds.
+        alone = [path for path in missing if self.files[path].status]
+        self._check(alone if len(alone) > 1 else [], has_index=False)
         self._check([path for path in missing if path not in outcomes], has_index=True)
         again = [path for path in self.files if not self._holds(path)]
         self._check(again, has_index=True)
@@ -111,7 +113,7 @@ class _Run:
                 summary = outcome.pop("summary", "")
                 if summary and self.cache and files[path].status:
                     self.cache.keep_summary(path, outcome["digest"], summary)
-                if summary and not has_index and path != STDIN:
+                if summary and not has_index:
                     self.configuration.index.take_summary(path, summary)
                 self.outcomes[path] = outcome
                 if self.cache:

@@ -46,7 +46,6 @@ class Indexer:
         self._indexes = indexes
         self._process: Process | None = None
         self._progress = Progress(host.connection)
-        self._files: dict[str, list[str]] = {}
         self._asked: float | None = None
         """When, if the answer is still to come."""
         self._due = float("inf")
@@ -75,7 +74,9 @@ class Indexer:
     def stop(self) -> None:
         if self._process:
             self._process.stop()
-        self._process, self._asked, self._files, self.is_first_pass = None, None, {}, False
+        self._process, self._asked, self.is_first_pass = None, None, False
+        for index in self._indexes():
+            index.given_files.clear()
         self._progress.end()
 
     def look_soon(self) -> None:
@@ -112,11 +113,12 @@ class Indexer:
             case child.DIAGNOSTICS, str(path), list(diagnostics):
                 self._take_diagnostics(path, diagnostics)
             case child.FILES, str(folder), list(paths):
-                changed = set(paths).symmetric_difference(self._files.get(folder, paths))
-                self._files[folder] = paths
-                for index in self._indexes() if changed else ():
-                    index.files_changed()
-                    self._has_changed_index = True
+                for index in self._indexes():
+                    is_first = folder not in index.given_files
+                    index.given_files[folder] = paths
+                    if not is_first or index.mentions.has_searched:
+                        index.files_changed()
+                        self._has_changed_index = True
             case child.PROGRESS, int(done), int(total):
                 if total - done > _FILES_WORTH_PROGRESS:
                     self._progress.begin()
@@ -141,8 +143,6 @@ class Indexer:
         self._host.show_closed(path)
 
     def _finish(self) -> None:
-        for index in self._indexes():
-            index.walked.update(self._files)
         if self._is_poll:
             # Many clients cannot watch files, and none reports the files of a moved directory.
             took = 0 if self.is_first_pass else time.monotonic() - (self._asked or 0)

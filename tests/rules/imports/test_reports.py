@@ -8,6 +8,7 @@ import pytest
 from scope_ls import analyze
 from tests.support.markers import files_in
 from tests.support.running import run_file
+from tests.support.tools import python
 
 RING = {
     "a.py": "import b\n\n\nclass A:\n    def make(self):\n        return b.B()\n",
@@ -122,3 +123,34 @@ def test_the_summary_suggests_a_setting_for_a_name_that_recurs(project):
     assert "per-file-builtins" not in project.run("check").err
     project.write({"plugin_4.py": "print(host)\n"})
     assert "'host' is unknown in 5 files or more" in project.run("check").err
+
+
+def test_standard_input_stands_in_for_its_file(project):
+    project.write({"a.py": "x = 1\n", "b.py": "", "c.py": "", "d.py": ""})
+    arguments = "check", "--format=concise", "--stdin-filename=b.py", "-", "c.py", "d.py"
+    assert "b.py:1:15: error[missing" in project.start(*arguments, stdin=b"from a import y\n").out
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "latin-1"])
+def test_a_module_is_read_however_it_is_saved(project, encoding):
+    head = "# coding: latin-1\n" * (encoding == "latin-1")
+    texts = {
+        name: head + text.replace("A", "É").replace("    ", "\t") for name, text in RING.items()
+    }
+    project.write({n: t.rstrip().replace("\n", "\r\n").encode(encoding) for n, t in texts.items()})
+    (finding,) = project.findings()
+    assert "has no 'É' yet" in finding["message"]
+    assert [edit["text"] for edit in finding["fixes"][0]["edits"]] == ["", "\t\timport b\n"]
+
+
+def test_a_lazy_import_loads_nothing(project):
+    project.write({"a.py": "lazy from b import B\nA = 1\n", "b.py": "from a import A\nB = 1\n"})
+    command = ["check", "--target-version=3.15", f"--python={python('3.15')}"]
+    assert project.start(*command).status == 0
+    project.write({"a.py": "from b import B\nA = 1\n"})
+    assert project.start(*command).status == 1
+
+
+def test_a_chain_longer_than_python_can_import_is_no_cycle_fault(project):
+    project.write({f"m{n}.py": f"from m{(n + 1) % 1500} import x\n" for n in range(1500)})
+    assert project.findings("--no-cache") == []
