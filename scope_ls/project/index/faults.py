@@ -42,12 +42,11 @@ def _in_project(program: Program, path: str, step: Step, source: Found) -> Itera
     if step.kind <= k.STAR and not module:
         yield from _hidden_submodule(program, path, step, source)
     elif step.kind == k.FROM and module and is_source(module):
-        names = namespaces.table(module).names
         for name in step.name.split():
             if module == path and hides_standard_name(program, path, step, name):
                 if program.is_sure(path, step.module):
                     yield _shadowed(program, path, step, name, source)
-            elif name not in names and namespaces.lacks(module, name):
+            elif namespaces.lacks(module, name, path):
                 yield from _missing(program, path, step, module, name)
             elif _may_be_rebound(program, module, name):
                 from scope_ls.project.index.stale import stale_copy
@@ -61,13 +60,25 @@ def _in_project(program: Program, path: str, step: Step, source: Found) -> Itera
             if is_source(holder) and name in namespaces.table(holder).names:
                 continue
             if not program.layout.child(holder, name):
-                if namespaces.lacks(holder, name):
+                is_lacking = namespaces.lacks(holder, name, path)
+                if is_lacking and not _imports(program, path, holder, name):
                     yield from _missing(program, path, step, holder, name)
             elif not (is_source(holder) and namespaces.binds(holder, name)):
                 fault = program.submodules.in_project(path, step, holder, name)
                 if fault and program.is_sure(path, step.module):
                     yield fault
                     return
+
+
+def _imports(program: Program, path: str, package: str, name: str) -> bool:
+    """Whether it imports a submodule that has no file. If that works, the attribute is there."""
+    summary = program.modules.summary(path)
+    for step in (*summary.steps, *summary.uses):
+        if step.kind <= k.STAR and step.guard != k.TYPING and name in step.module.split("."):
+            found = program.layout.resolve(path, step.module)
+            if found and not found.module and found.modules[-1:] == (package,):
+                return True
+    return False
 
 
 def _may_be_rebound(program: Program, module: str, name: str) -> bool:
@@ -85,14 +96,19 @@ def _missing(program: Program, path: str, step: Step, module: str, name: str) ->
     if source.root and _standard_has(program, path, dotted, name):
         yield _shadowed(program, path, step, name, source)
         return
-    if module == path and source.root and source.root not in layout.home(path).declared:
-        return  # `redis.py` that imports `redis` is most likely not meant to be on the path.
     table, directory = program.namespaces.table(module), directory_of(module)
-    guard = table.never_bound.get(name)
-    roles = program.modules.analysis(module).module.scope.bound.get(name) if guard is None else 0
+    home, is_empty = layout.home(path), not (table.names or table.stars or table.never_bound)
+    is_own = module == path or (is_empty and module in home.packages[:1])
+    if is_own and source.root and source.root not in home.declared:
+        return  # `examples/redis.py` that imports `redis` is hardly meant to be on the path.
+    guard, is_submodule = table.never_bound.get(name), name in table.names
+    scope = program.modules.analysis(module).module.scope
+    roles = scope.bound.get(name) if guard is None and not is_submodule else 0
     if roles and not roles & ~(BARE_ANNOTATION | TYPING_ONLY):
         return  # It is declared for something that we cannot see to set.
-    similar = [*table.names, *(layout.disk.entries(directory).modules if directory else ())]
+    similar = {*table.names, *(layout.disk.entries(directory).modules if directory else ())} - {
+        name
+    }
     if directory and any(
         each.startswith(f"{name}.") for each in layout.disk.entries(directory).files
     ):
@@ -102,7 +118,7 @@ def _missing(program: Program, path: str, step: Step, module: str, name: str) ->
         name,
         dotted,
         guard,
-        program.binding(module, name, path),
+        None if is_submodule else program.binding(module, name, path),
         tuple(sorted(each for each in similar if each[0] == name[0] or each[-4:] == name[-4:])),
         may_be_built=bool(directory) and guard is None and name.islower(),
     )

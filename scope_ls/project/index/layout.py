@@ -157,9 +157,9 @@ class Layout:
         return outside
 
     def _may_hide(self, home: Home, root: str) -> bool:
-        """A directory within a package is hardly ever on the path."""
+        """A package, or a directory within one, is hardly ever on the path."""
         is_in_package = any(is_within(root, os.path.dirname(each)) for each in home.packages)
-        return not is_in_package
+        return not (is_in_package or self.roots.is_package(root))
 
     def _under_each(self, roots: Iterable[str], parts: list[str]) -> Iterator[Found]:
         return filter(None, (self._under(root, parts, PROJECT) for root in roots))

@@ -6,7 +6,7 @@ import re
 from types import ModuleType
 from typing import TYPE_CHECKING, NamedTuple
 
-from scope_ls.project.index.layout import is_source
+from scope_ls.project.index.layout import directory_of, is_source
 from scope_ls.semantics.modules import summary as k
 from scope_ls.semantics.modules.summary import Alias, ModuleSummary, Step, bound_by
 
@@ -66,6 +66,17 @@ class Namespaces:
         """Whether one of its statements surely or possibly binds the name."""
         return name in self.table(module).names or self._star_with(module, name) is not None
 
+    def takes_from_itself(self, package: str, name: str) -> bool:
+        """Whether all that binds the name is `from . import name`, which means a submodule."""
+        alias = self.table(package).names.get(name) if is_source(package) else None
+        return bool(
+            alias
+            and alias[1] == name
+            and directory_of(package)
+            and self._layout.in_project(package, alias[0]) == package
+            and self._star_with(package, name) is None
+        )
+
     def lazy_import(self, module: str, name: str) -> int | None:
         """A lazy loader does what its module tells the type checkers: the number of that step."""
         table = self.table(module) if is_source(module) else None
@@ -87,7 +98,7 @@ class Namespaces:
         return (
             written.is_open
             or self._is_filled(module)
-            or any(self._program.users.setters(module, name, k.ANY_NAME))
+            or any(self._program.users.setters(module, name, k.ANY_NAME, or_possible=True))
         )
 
     def _is_filled(self, module: str) -> bool:
@@ -109,12 +120,14 @@ class Namespaces:
     def _text(self, module: str) -> str:
         return self._program.mentions.text(module).decode(errors="replace")
 
-    def lacks(self, module: str, name: str) -> bool:
+    def lacks(self, module: str, name: str, asker: str) -> bool:
         """Whether it surely has no such name, and no such submodule."""
         if not is_source(module):
             return False
         table = self.table(module)
-        if name in table.names or "__getattr__" in table.names or self._layout.child(module, name):
+        if name in table.names and not (asker == module and self.takes_from_itself(module, name)):
+            return False
+        if "__getattr__" in table.names or self._layout.child(module, name):
             return False
         for star in table.stars:
             starred = self._program.stars.of(module, star)
@@ -178,7 +191,9 @@ class Namespaces:
                 if not lender:
                     return None
                 if found := self.meaning(lender, name, depth + _MOST_IMPORTS // 8):
-                    return found
+                    # Of two modules under one name, the order of the imports picks one.
+                    rival = None if found.name else self._layout.child(module, name)
+                    return found if rival in (None, found.module) else None
         child = self._layout.child(module, name)
         return Definition(child, "") if child else None
 

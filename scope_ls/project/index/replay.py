@@ -210,6 +210,8 @@ class Replay:
             self._load_lazily(module, name)
             return
         child, namespaces = self._layout.child(module, name), self._namespaces
+        if not child and namespaces.takes_from_itself(module, name):
+            return  # A build step may make it, and no order of imports would.
         is_bound = is_source(module) and namespaces.binds(module, name)
         if self._is_running(module) and is_source(module):
             is_bound = is_bound or _OPEN in namespaces.table(module).names

@@ -12,6 +12,7 @@ from scope_ls.project.index.layout import parent_and_name
 from scope_ls.project.index.mentions import HAS_STAR, MAY_WRITE, Need
 from scope_ls.project.index.namespaces import Definition
 from scope_ls.semantics.modules import summary as k
+from scope_ls.semantics.modules.summary import Step
 
 if TYPE_CHECKING:
     from scope_ls.project.index.program import Program
@@ -29,21 +30,25 @@ class Users:
         self._mentions = program.mentions
         self._writers: dict[object, list[str]] = {}
 
-    def setters(self, module: str, *names: str) -> Iterator[str]:
+    def setters(self, module: str, *names: str, or_possible: bool = False) -> Iterator[str]:
         """The modules that assign one of these attributes of the module. `ANY_NAME` may be one."""
-        namespaces, files = self._program.namespaces, self._mentions.files
+        files = self._mentions.files
         for name in filter(None, names):
             needs = [_spelt(name, _THEN_STORED)]
             if name == k.ANY_NAME:
                 needs = [_ANY_STORE, _spelt(parent_and_name(module)[1])]
             for path in files(module, f"={name}", *needs):
-                if any(
-                    namespaces.attribute_reads(path, step)[step.target.count(".") :]
-                    == [(module, name)]
-                    for step in self._modules.summary(path).uses
-                    if step.kind == k.STORE
-                ):
+                stores = (s for s in self._modules.summary(path).uses if s.kind == k.STORE)
+                if any(self._sets(path, step, module, name, or_possible) for step in stores):
                     yield path
+
+    def _sets(self, path: str, step: Step, module: str, name: str, or_possibly: bool) -> bool:
+        if not or_possibly or self._program.layout.resolve(path, step.module):
+            reads = self._program.namespaces.attribute_reads(path, step)
+            return reads[step.target.count(".") :] == [(module, name)]
+        # A package may be installed under another name than its directory has.
+        written = ".".join(filter(None, (step.module, step.name, step.target)))
+        return written.endswith(f".{parent_and_name(module)[1]}.{name}")
 
     def is_in_builtins(self, module: str, name: str) -> bool:
         """Whether some module of the project puts the name there."""
