@@ -74,10 +74,19 @@ def check(trigger: ProjectFault, context: Context) -> Iterator[Finding]:
     variable = scope.mangle(alias.asname or alias.name)
     if scope.type == s.CLASS or not trigger.aliases.of(scope, variable):
         return
-    reads = [each for each in occurrences_within(scope, variable) if each.role == s.READ]
-    reads = [each for each in reads if each.scope.evaluated]
+    occurrences = list(occurrences_within(scope, variable))
+    reads = [each for each in occurrences if each.role == s.READ and each.scope.evaluated]
+    renewals = [each.span for each in occurrences if each.role & s.STORES]
     calls = [each for each in context.peek(_calls, trigger) if _runs_after(each, trigger.place)]
-    harmed = next(((call, read) for call in calls for read in reads if _follows(read, call)), None)
+    pairs = ((call, read) for call in calls for read in reads if _follows(read, call))
+    harmed = next(
+        (
+            (call, read)
+            for call, read in pairs
+            if not any(call.span < r < read.span for r in renewals)
+        ),
+        None,
+    )
     is_kept = not scope.parent and any(read.scope.host.parent for read in reads)
     if not harmed and not is_kept:
         return
