@@ -183,6 +183,18 @@ def test_rename_alone_shows_each_reason_and_edits_closed_files(mocked, command):
         assert (nvim.folder / name).read_text() == text.replace("level", "depth")
 
 
+def test_rename_edits_the_closed_file_that_defines_the_name(start, workspace):
+    write(workspace, SHARED_NAME)
+    nvim = start()
+    eventually(lambda: "scope-ls" in nvim.servers_for("rename"))
+    nvim.go_to(projects.ACCEPTED_NAME)
+    nvim.command("ScopeRename depth")
+    assert eventually(nvim.messages).endswith("renamed in 2 files; :wall saves them")
+    nvim.command("wall")
+    for name, text in SHARED_NAME.items():
+        assert (nvim.folder / name).read_text() == text.replace("level", "depth")
+
+
 def test_rename_edits_nothing_if_the_server_cannot_see_a_buffer(mocked):
     nvim = mocked()
     nvim.command("noautocmd call bufload(bufadd('conf.py')) | call appendbufline('conf.py', 0, '')")

@@ -11,7 +11,7 @@ from scope_ls.project.index.layout import LIBRARY, PROJECT, Found, directory_of,
 from scope_ls.semantics.modules import summary as k
 from scope_ls.semantics.modules.project import Fault, MissingName, ShadowedModule
 from scope_ls.semantics.modules.summary import Step
-from scope_ls.semantics.scopes.scope import BARE_ANNOTATION, TYPING_ONLY
+from scope_ls.semantics.scopes.scope import BARE_ANNOTATION, DELETE, TYPING_ONLY
 from scope_ls.syntax.source import Span
 
 if TYPE_CHECKING:
@@ -113,14 +113,16 @@ def _missing(program: Program, path: str, step: Step, module: str, name: str) ->
         each.startswith(f"{name}.") for each in layout.disk.entries(directory).files
     ):
         return  # a template, or the source of an extension
+    binding = None if is_submodule else program.binding(module, name, path)
     yield MissingName(
         step,
         name,
         dotted,
         guard,
-        None if is_submodule else program.binding(module, name, path),
+        binding,
         tuple(sorted(each for each in similar if each[0] == name[0] or each[-4:] == name[-4:])),
         may_be_built=bool(directory) and guard is None and name.islower(),
+        is_for_other_versions=bool(binding) and guard is None and not (roles or 0) & DELETE,
     )
 
 

@@ -49,6 +49,7 @@ from scope_ls.semantics.modules.project import MissingName
 from scope_ls.semantics.modules.summary import MAIN, TYPING
 from scope_ls.semantics.queries import Context
 from scope_ls.syntax.edits import Edit
+from scope_ls.syntax.tree import ancestors
 
 RULE = Rule(__name__, __doc__, ERROR, "ImportError")
 
@@ -67,6 +68,9 @@ def check(trigger: ProjectFault, context: Context) -> Iterator[Finding]:
     how = context.peek(exposure, place, name)
     if how is Exposure.NONE:
         return
+    around = ancestors(place.scope.unit.node, place.node)
+    if missing.is_for_other_versions and any(isinstance(n, ast.If | ast.IfExp) for n in around):
+        return  # That is most likely a test of the version, in the project's own words.
     cause, remark = _CAUSES[missing.guard]
     severity, fixes = ERROR if how is Exposure.PLAIN else WARNING, _fixes(trigger)
     if missing.may_be_built and not missing.binding and type(place.node) is ast.ImportFrom:

@@ -90,6 +90,7 @@ class MissingName(NamedTuple):
     """Names that the module has, among which may be the one meant."""
     may_be_built: bool
     """The module is a package, and a build step may add a submodule of that name."""
+    is_for_other_versions: bool
 
 
 class ShadowedModule(NamedTuple):
