@@ -84,8 +84,8 @@ class Cycles:
         # What the cycle imports may fail first, or load a submodule that it reads.
         full = [self._try([each.entry]) for each in quick if each.failure or each.replay.has_caught]
         found: dict[str, dict[Site, Failing]] = {}
-        for entry, failure, _ in full:
-            if not (failure and failure.module):
+        for entry, failure, replay in full:
+            if not (failure and failure.module) or replay.is_doubtful(failure):
                 continue
             site = failure.stack[-1]
             importing = next(each.module for each in failure.stack[::-1] if not each.function)

@@ -58,6 +58,17 @@ class Replay:
         self._loaded: dict[str, set[str]] = {}
         """The names of each module in `sys.modules`."""
         self._stack: list[Site] = []
+        self._left_out: list[tuple[Site, ...]] = []
+        """For each undecided step that failed, the chain below it."""
+        self._has_run_extension = False
+
+    def is_doubtful(self, failure: Failure) -> bool:
+        """Whether a step that failed elsewhere, and was left out, would have run these modules."""
+        modules = {site.module for site in failure.stack}
+        return any(
+            chain[-1].module not in modules and any(site.module in modules for site in chain)
+            for chain in self._left_out
+        )
 
     def load(self, modules: Sequence[str]) -> None:
         """A module after its packages, unless it has outlived them. Raises a `Failure`."""
@@ -75,6 +86,8 @@ class Replay:
             except Failure:
                 del self._loaded[module]
                 raise
+        elif not directory_of(module):
+            self._has_run_extension = True
         self.finished.add(module)
         # Only now does it become an attribute of its package.
         parent, name = parent_and_name(module)
@@ -122,9 +135,10 @@ class Replay:
                     self._stack[-1] = Site(module, function, index)
                     try:
                         self._take(module, step, names)
-                    except Failure:
+                    except Failure as failure:
                         if not (guard or is_unsure):
                             raise
+                        self._left_out += filter(None, [failure.stack[len(self._stack) :]])
                         names.update([_OPEN] * (kind == k.STAR))
                 if kind <= k.BIND:
                     names.update(step.target.split())
@@ -212,6 +226,8 @@ class Replay:
         child, namespaces = self._layout.child(module, name), self._namespaces
         if not child and namespaces.takes_from_itself(module, name):
             return  # A build step may make it, and no order of imports would.
+        if child and child not in self._loaded and self._has_run_extension:
+            return  # Compiled code may have imported it.
         is_bound = is_source(module) and namespaces.binds(module, name)
         if self._is_running(module) and is_source(module):
             is_bound = is_bound or _OPEN in namespaces.table(module).names
