@@ -177,7 +177,7 @@ class TopLevel:
         """`suppress(ImportError)` and `raises(ImportError)` act as handlers."""
         self._header(statement, statement.body, guard)
         managers = [item.context_expr for item in statement.items]
-        caught = _names([each for call in managers for each in getattr(call, "args", ())])
+        caught = _names([each for call in managers if type(call) is ast.Call for each in call.args])
         if "Error" not in caught and "Exception" not in caught:
             self._block(statement.body, guard, is_global)
             return

@@ -23,7 +23,7 @@ def test_nonlocal_for_a_module_variable():
         "SyntaxError",
         "no binding for nonlocal 'total' found",
     )
-    assert finding.related == (((1, 0, 1, 5), "'total' is a module variable"),)
+    assert finding.related == (((1, 0, 1, 5), "'total' is a module variable", None),)
     title, edits, grade, *_ = next(iter(finding.propose_fixes()))
     assert (title, edits, grade) == ("Use 'global total'", (((3, 4, 3, 12), "global"),), SAFE)
 

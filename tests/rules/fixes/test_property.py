@@ -14,7 +14,7 @@ import pytest
 from scope_ls.engine.analysis import Analysis
 from scope_ls.engine.document import Document
 from scope_ls.project.config.configuration import Configuration
-from scope_ls.project.loader import Opened
+from scope_ls.project.loader import Opened, open_text
 from scope_ls.project.running.autofix import fixed_text
 from scope_ls.project.visible import offered_fixes, visible_findings
 from scope_ls.rules.findings import LIKELY, SAFE
@@ -94,8 +94,8 @@ def results(text, monkeypatch):
 
 
 def fixed(text, grade):
-    settings = {"builtins": PROVIDED}
-    return fixed_text(text, os.path.join(os.sep, "a.py"), Configuration(settings), grade)[0]
+    path, configuration = os.path.join(os.sep, "a.py"), Configuration({"builtins": PROVIDED})
+    return fixed_text(text, lambda each: open_text(each, path, configuration), [], grade)[0]
 
 
 def test_a_safe_fix_never_changes_a_run_that_worked(monkeypatch):
