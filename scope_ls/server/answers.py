@@ -60,18 +60,16 @@ class LiveAnswers:
 
     def work(self) -> bool:
         """Read a little more. Returns whether the last waiting query now has its answer."""
-        query, modules = next(iter(self.waiting)), self.index.modules
-        modules.budget = self._idle_budget
+        query = next(iter(self.waiting))
         try:
-            self.index.ask(self.path, *query)
+            with self.index.modules.limited_to(self._idle_budget):
+                self.index.ask(self.path, *query)
         except NotReady:
             self._idle_budget *= 1.02  # so that it ends, even if what it reads is not all kept
             return False
         except Exception:
             del self.waiting[query]
             raise
-        finally:
-            modules.budget = float("inf")
         del self.waiting[query]
         if not self.waiting:
             self._budget = self._idle_budget = _WHEN_IDLE
@@ -84,12 +82,11 @@ class LiveAnswers:
         if query in self.waiting:
             return None
         modules = self.index.modules
-        modules.budget = self._budget
-        try:
-            return self.index.ask(self.path, *query)
-        except NotReady:
-            self.waiting[query] = None
-            return None
-        finally:
-            self._budget = 0 if self.waiting else max(modules.budget, _WHEN_IDLE)
-            modules.budget = float("inf")
+        with modules.limited_to(self._budget):
+            try:
+                return self.index.ask(self.path, *query)
+            except NotReady:
+                self.waiting[query] = None
+                return None
+            finally:
+                self._budget = 0 if self.waiting else max(modules.budget, _WHEN_IDLE)

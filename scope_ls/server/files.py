@@ -12,6 +12,7 @@ from scope_ls.project.notebooks.notebook import Notebook
 from scope_ls.project.running.baseline import Entry
 from scope_ls.semantics.modules.project import OtherFile
 from scope_ls.semantics.options import Options
+from scope_ls.server.positions import range_of
 from scope_ls.server.transport import Json
 from scope_ls.syntax.code_units import from_units, to_units
 from scope_ls.syntax.edits import Edit
@@ -82,11 +83,7 @@ class Buffer:
 
     def location_in(self, file: OtherFile, span: Span) -> Json:
         """For a span of another module."""
-        start, end = (
-            {"line": line - 1, "character": to_units(file.line(line), column, self.encoding)}
-            for line, column in (span[:2], span[2:])
-        )
-        return {"uri": from_fs_path(file.path), "range": {"start": start, "end": end}}
+        return {"uri": from_fs_path(file.path), "range": range_of(span, file.line, self.encoding)}
 
     def reword(self, message: str) -> str:
         """Make the lines that a message names count as they do here."""

@@ -9,11 +9,11 @@ from scope_ls.project.navigation.reach import Reach
 from scope_ls.project.navigation.writers import writers_of
 from scope_ls.semantics.modules.project import is_supplied
 from scope_ls.server.files import Buffer, OpenFile
+from scope_ls.server.positions import range_of
 from scope_ls.server.transport import Json
 from scope_ls.server.workspace import Workspace
-from scope_ls.syntax.code_units import to_units
 from scope_ls.syntax.edits import Edit
-from scope_ls.syntax.source import Source, Span
+from scope_ls.syntax.source import Span
 
 _HOVER_BUDGET = 30_000
 """In bytes of source to read."""
@@ -25,15 +25,13 @@ def writers_if_ready(workspace: Workspace, file: OpenFile) -> WritersOf | None:
         return None
 
     def writers(name: str) -> Writers | None:
-        index.modules.budget = _HOVER_BUDGET
         try:
-            return writers_of(index, path, name)
+            with index.modules.limited_to(_HOVER_BUDGET):
+                return writers_of(index, path, name)
         except NotReady:
             # This query reads the same files, and goes on in idle time.
             is_supplied(file.document.options.project, name)
             return None
-        finally:
-            index.modules.budget = float("inf")
 
     return writers
 
@@ -63,7 +61,10 @@ class ProjectView:
             return self._open[file].location(span)
         if not (written := file.as_written(span)):
             return None
-        return {"uri": from_fs_path(file.path), "range": self._range(file.written, written)}
+        return {
+            "uri": from_fs_path(file.path),
+            "range": range_of(written, file.written.line, self._encoding),
+        }
 
     def workspace_edit(self, edits: dict[TextFile, list[Edit]]) -> Json:
         changes: Json = {}
@@ -74,14 +75,7 @@ class ProjectView:
                 changes.update(edit["changes"])
             else:
                 changes[from_fs_path(file.path) or file.path] = [
-                    {"range": self._range(file.written, span), "newText": text}
+                    {"range": range_of(span, file.written.line, self._encoding), "newText": text}
                     for span, text in file.written_edits(own)
                 ]
         return {"changes": changes}
-
-    def _range(self, source: Source, span: Span) -> Json:
-        start, end = (
-            {"line": line - 1, "character": to_units(source.line(line), column, self._encoding)}
-            for line, column in (span[:2], span[2:])
-        )
-        return {"start": start, "end": end}

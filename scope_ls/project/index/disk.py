@@ -78,7 +78,11 @@ class Disk:
     def read(self, path: str) -> bytes | None:
         """None if it cannot be read."""
         self.read_paths.add(path)
-        try:
-            return read_bytes(path) if os.path.isfile(path) else None
-        except Problem:
-            return None
+        return read_if_possible(path)
+
+
+def read_if_possible(path: str) -> bytes | None:
+    try:
+        return read_bytes(path) if os.path.isfile(path) else None
+    except Problem:
+        return None

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -72,9 +71,8 @@ def _in_project(program: Program, path: str, step: Step, source: Found) -> Itera
 
 def _imports(program: Program, path: str, package: str, name: str) -> bool:
     """Whether it imports a submodule that has no file. If that works, the attribute is there."""
-    summary = program.modules.summary(path)
-    for step in (*summary.steps, *summary.uses):
-        if step.kind <= k.STAR and step.guard != k.TYPING and name in step.module.split("."):
+    for step in program.modules.summary(path).imports():
+        if name in step.module.split("."):
             found = program.layout.resolve(path, step.module)
             if found and not found.module and found.modules[-1:] == (package,):
                 return True
@@ -129,7 +127,7 @@ def _missing(program: Program, path: str, step: Step, module: str, name: str) ->
 def _hidden_submodule(program: Program, path: str, step: Step, source: Found) -> Iterator[Fault]:
     """As `import email.utils`, where the project has an `email.py`."""
     top = step.module.partition(".")[0]
-    target = program.layout.settings_in(os.path.dirname(path)).target_version
+    target = program.layout.target(path)
     if len(source.modules) > 1 or not is_standard_everywhere(top, target):
         return
     standard, shadow = program.layout.outside_project(path, step.module), source.modules[0]
@@ -144,7 +142,7 @@ def hides_standard_name(program: Program, path: str, step: Step, name: str) -> b
 
 
 def _standard_has(program: Program, path: str, dotted: str, name: str) -> bool:
-    target = program.layout.settings_in(os.path.dirname(path)).target_version
+    target = program.layout.target(path)
     if not is_standard_everywhere(dotted.partition(".")[0], target):
         return False
     if standard_stub(f"{dotted}.{name}", target):

@@ -11,6 +11,7 @@ from scope_ls.project.config.settings import Settings
 from scope_ls.project.index.disk import Disk
 from scope_ls.project.index.environment import NEVER_HIDDEN, STANDARD, Environment
 from scope_ls.project.index.roots import Home, Roots, is_within
+from scope_ls.semantics.versions import Version
 
 PROJECT, LIBRARY, INSTALLED = range(3)
 
@@ -50,7 +51,7 @@ class Layout:
         self.disk = disk
         self.environment = Environment(prefix, disk)
         self.roots = Roots(disk, base, lambda directory: settings_in(directory).source_roots)
-        self.settings_in = settings_in
+        self._settings_in = settings_in
         self._by_directory: dict[str, dict[str, Found | None]] = {}
         self._by_importer: dict[str, dict[str, Found | None]] = {}
         self._absolute: dict[tuple[tuple[str, ...], str], Found | None] = {}
@@ -58,6 +59,9 @@ class Layout:
 
     def home(self, module: str) -> Home:
         return self.roots.home(module.rpartition(os.sep)[0] or os.sep)
+
+    def target(self, module: str) -> Version:
+        return self._settings_in(os.path.dirname(module)).target_version
 
     def resolve(self, importer: str, written: str) -> Found | None:
         """None where we cannot tell. A module of the standard library comes without its files."""
@@ -99,8 +103,7 @@ class Layout:
         """What an absolute import would mean if the project had no such module."""
         parts = written.split(".")
         if parts[0] in STANDARD:
-            target = self.settings_in(os.path.dirname(importer)).target_version
-            library = self.environment.library(target)[0]
+            library = self.environment.library(self.target(importer))[0]
             return self._under(library, parts, LIBRARY) or Found(LIBRARY, (), None)
         environment = self.environment
         mapped = environment.mapped_packages.get(parts[0])

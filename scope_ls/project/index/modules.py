@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from scope_ls.project.files.contents import decode, digest
@@ -119,6 +120,15 @@ class Modules:
         data = self._disk.read(path)
         self.spend(len(data or b"") * weight)
         return data
+
+    @contextmanager
+    def limited_to(self, budget: float) -> Iterator[None]:
+        """Within the block, reading more than this many bytes raises `NotReady`."""
+        self.budget = budget
+        try:
+            yield
+        finally:
+            self.budget = float("inf")
 
     def spend(self, size: float) -> None:
         if size and self.budget <= 0:

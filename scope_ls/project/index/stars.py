@@ -9,7 +9,6 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING
 
-from scope_ls.project.files.contents import is_notebook
 from scope_ls.project.index.environment import STANDARD, standard_stub
 from scope_ls.project.index.layout import LIBRARY, directory_of
 from scope_ls.project.notebooks.runs import file_run_by
@@ -46,11 +45,11 @@ class Stars:
 
     def _resolved(self, importer: str, written: str) -> tuple[Starred, frozenset[str]] | None:
         if (importer, written) not in self._by_import:
-            target = self._program.layout.settings_in(os.path.dirname(importer)).target_version
+            target = self._program.layout.target(importer)
             walk = _Walk(self._program, target)
             sources = () if written == "__main__" else tuple(walk.sources(importer, written))
             key = sources, written in STANDARD and written, target, importer.endswith(".pyi")
-            if importer in sources or file_run_by(written):
+            if importer in sources or file_run_by(importer, written):
                 key = (importer,), written, target, False
             if key not in self._by_source:
                 self._by_source[key] = None if importer in sources else walk.star(importer, written)
@@ -84,8 +83,8 @@ class _Walk:
         return list({each.module: None for each in found if each and each.module})
 
     def _imported(self, importer: str, written: str, only_listed: bool) -> set[str]:
-        if name := file_run_by(written):
-            return self._run(importer, name)
+        if path := file_run_by(importer, written):
+            return self._run(path)
         is_standard = written.partition(".")[0] in STANDARD and written != "__main__"
         sources = self.sources(importer, written)
         standard = self._layout.outside_project(importer, written) if is_standard else None
@@ -170,11 +169,8 @@ class _Walk:
             names |= self._imported(module, star, False)
         return names
 
-    def _run(self, importer: str, name: str) -> set[str]:
+    def _run(self, path: str) -> set[str]:
         """`%run` leaves all the names of a script or a notebook, private ones too."""
-        path = os.path.normpath(os.path.join(os.path.dirname(importer), name))
-        is_named_in_full = is_notebook(path) or path.endswith(".py")
-        path = path if is_named_in_full else f"{path}.py"
         if (path, False) in self._visited:
             return set()
         self._visited.add((path, False))

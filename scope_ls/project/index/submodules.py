@@ -61,7 +61,7 @@ class Submodules:
     def in_library(self, importer: str, step: Step) -> UnloadedSubmodule | None:
         """For a read that starts at a module of the standard library."""
         dotted = f"{step.module}.{step.name}".rstrip(".")
-        key = dotted, self._layout.settings_in(os.path.dirname(importer)).target_version
+        key = dotted, self._layout.target(importer)
         if key not in self._standard:
             found = self._layout.outside_project(importer, dotted)
             self._standard[key] = found.module if found else None
@@ -80,10 +80,7 @@ class Submodules:
         return None
 
     def _imports(self, module: str) -> list[Step]:
-        """All that may run, in functions and under the main guard too."""
-        summary = self._program.modules.summary(module)
-        steps = (*summary.steps, *summary.uses)
-        return [step for step in steps if step.kind <= k.STAR and step.guard != k.TYPING]
+        return self._program.modules.summary(module).imports()
 
     def _named(self, importer: str, imports: Iterable[Step]) -> list[str]:
         loaded_by = self._program.graph.loaded_by
@@ -112,12 +109,12 @@ class Submodules:
 
     def _unread(self, importer: str, package: str, child: str) -> str | None:
         """None if the child is loaded. Else an import that we could not follow, or nothing."""
-        own, unknown = self._outside_imports(importer, self._imports(importer))
+        imports = self._imports(importer)
+        own, unknown = self._outside_imports(importer, imports)
         if child in own:
             return None
         # The library is read last, and its package's own files before the rest.
-        starts = [*self._named(importer, self._imports(importer))]
-        starts += self._layout.home(importer).packages
+        starts = [*self._named(importer, imports), *self._layout.home(importer).packages]
         for module in self._program.graph.closure(filter(is_source, starts), importer):
             files, others = self._outside_of(module)
             if child in files:

@@ -10,8 +10,9 @@ from scope_ls.engine.document import Document
 from scope_ls.ide.refactor.refusal import RenameRefused
 from scope_ls.project.config.configuration import Configuration
 from scope_ls.project.config.settings import Settings
-from scope_ls.project.files.contents import decode, read_bytes
+from scope_ls.project.files.contents import decode
 from scope_ls.project.files.discovery import Listing, find_files, list_directory
+from scope_ls.project.index.disk import read_if_possible
 from scope_ls.project.index.index import Index
 from scope_ls.project.index.roots import is_within
 from scope_ls.project.loader import python_of
@@ -150,10 +151,7 @@ class Reach:
         return self._files[path]
 
     def _read(self, path: str) -> TextFile | None:
-        try:
-            data = read_bytes(path) if os.path.isfile(path) else None
-        except Problem:
-            return None
+        data = read_if_possible(path)
         if data is None:
             return None
         if not (path.endswith(PYTHON) or _SHEBANG.match(data)):

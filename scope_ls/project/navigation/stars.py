@@ -1,10 +1,8 @@
 """A file's star imports, and which names each may bring."""
 
-import os
 from typing import NamedTuple
 
 from scope_ls.ide.variables import bindings_of_variable
-from scope_ls.project.files.contents import is_notebook
 from scope_ls.project.navigation.files import Doctest, SourceFile
 from scope_ls.project.navigation.reach import Reach
 from scope_ls.project.notebooks.runs import file_run_by
@@ -74,9 +72,7 @@ class Stars:
 
     def _star(self, file: SourceFile, line: int, module: str) -> Star:
         names = self._program.stars.names(file.path, module)
-        if run := file_run_by(module):
-            path = os.path.normpath(os.path.join(os.path.dirname(file.path), run))
-            path = path if is_notebook(path) or path.endswith(".py") else f"{path}.py"
+        if path := file_run_by(file.path, module):
             return Star(line, "", self._reach.source(path), names, True)
         lender = self._program.layout.in_project(file.path, module)
         return Star(line, module, self._reach.source(lender) if lender else None, names)

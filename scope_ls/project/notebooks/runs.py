@@ -1,6 +1,9 @@
 """`%run`, written as a star import of a module whose name spells the file's."""
 
+import os
 import re
+
+from scope_ls.project.files.contents import is_notebook
 
 _PREFIX = "__run__._"
 _PLAIN_RUN = re.compile(
@@ -15,7 +18,10 @@ def import_for(command: str) -> str | None:
     return f"from {_PREFIX}{name.encode(errors='replace').hex()} import *" if name else None
 
 
-def file_run_by(module: str) -> str | None:
+def file_run_by(importer: str, module: str) -> str | None:
+    """The path, if the module stands for a `%run` in the importer."""
     if not re.fullmatch(rf"{re.escape(_PREFIX)}(?:[0-9a-f]{{2}})+", module):
         return None
-    return bytes.fromhex(module.removeprefix(_PREFIX)).decode(errors="replace")
+    name = bytes.fromhex(module.removeprefix(_PREFIX)).decode(errors="replace")
+    path = os.path.normpath(os.path.join(os.path.dirname(importer), name))
+    return path if is_notebook(path) or path.endswith(".py") else f"{path}.py"

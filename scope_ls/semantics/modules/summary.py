@@ -94,6 +94,11 @@ class ModuleSummary(NamedTuple):
     is_broken: bool = False
     """Its top level does not parse."""
 
+    def imports(self) -> list[Step]:
+        """All that may run, in functions and under the main guard too."""
+        steps = (*self.steps, *self.uses)
+        return [step for step in steps if step.kind <= STAR and step.guard != TYPING]
+
     def steps_of(self, function: str) -> tuple[Step, ...]:
         """The top level has the empty name."""
         return self.functions[function] if function else self.steps

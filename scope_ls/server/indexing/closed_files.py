@@ -8,8 +8,8 @@ from scope_ls.project.files.contents import read_text
 from scope_ls.project.problems import Problem
 from scope_ls.project.running.outcome import Outcome, Place, Report
 from scope_ls.rules.findings import ERROR, WARNING
-from scope_ls.syntax.code_units import to_units
-from scope_ls.syntax.source import Source
+from scope_ls.server.positions import range_of
+from scope_ls.syntax.source import Source, Span
 
 Json = dict[str, Any]
 
@@ -22,30 +22,23 @@ def diagnostics_of(path: str, outcome: Outcome, encoding: str) -> list[Json]:
     reports = [each for each in outcome.get("reports", ()) if each["severity"] in _SEVERITIES]
     source_of = cache(_source) if reports else _source
 
-    def range_of(place: Place) -> Json:
+    def range_at(place: Place) -> Json:
         if "cell" in place:
             return _START  # A cell has no URI until its notebook is open.
-        line = source_of(place.get("path", path)).line
-        ends = {
-            "start": (place["line"], place["column"]),
-            "end": (place["end_line"], place["end_column"]),
-        }
-        return {
-            end: {"line": number - 1, "character": to_units(line(number), column - 1, encoding)}
-            for end, (number, column) in ends.items()
-        }
+        span = Span(place["line"], place["column"] - 1, place["end_line"], place["end_column"] - 1)
+        return range_of(span, source_of(place.get("path", path)).line, encoding)
 
     def diagnostic(report: Report) -> Json:
         cell = f"cell {report['cell']}, line {report['line']}: " if "cell" in report else ""
         related = [
             {
-                "location": {"uri": each.get("path", path), "range": range_of(each)},
+                "location": {"uri": each.get("path", path), "range": range_at(each)},
                 "message": each["message"],
             }
             for each in report["related"]
         ]
         return {
-            "range": range_of(report),
+            "range": range_at(report),
             "severity": _SEVERITIES[report["severity"]],
             "code": report["rule"],
             "source": "scope-ls",
