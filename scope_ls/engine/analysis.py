@@ -200,8 +200,9 @@ class Analysis:
         self._stale.update(
             unit
             for unit in self._plain
-            if not (rebound.isdisjoint(unit.scope.outer) and rebound.isdisjoint(unit.scope.bound))
-            and not self._is_plain(unit)
+            if len(unit.scopes) > 1
+            or not (rebound.isdisjoint(unit.scope.outer) and rebound.isdisjoint(unit.scope.bound))
+            if rebound and not self._is_plain(unit)
         )
         self._revalidate(self._contexts, change)
 

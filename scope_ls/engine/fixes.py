@@ -29,6 +29,12 @@ def tried_fixes(
     return [list(_offered(fixes, degrees, best)) for _, fixes in proposed]
 
 
+def passes_trial(document: Document, fix: Fix) -> bool:
+    """For edits that no finding of this document asks for."""
+    finding = Finding(fix.edits[0].span, "", "", None, "")
+    return any(tried_fixes(document, [(finding, [fix])]))
+
+
 def applicable_together(document: Document, chosen: Iterable[tuple[Finding, Fix]]) -> list[Fix]:
     """Some of these fixes, which have passed a trial as a set. The rest need working out anew."""
     if not (proposals := _merged(chosen)):

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from scope_ls.engine.document import Document
+from scope_ls.ide.closures import closure_at, keyword_span
+from scope_ls.ide.effects import describe_effects, function_of
 from scope_ls.ide.index import Mention, index_of, mention_at, normalise
 from scope_ls.ide.jumps import explain_jump
 from scope_ls.ide.variables import (
@@ -89,6 +91,10 @@ def hover(
 ) -> Hover | None:
     if mention := mention_at(document, line, column):
         return Hover(mention.span, list(_facts(document, mention, writers_of)))
+    closure = closure_at(document, line, column, is_exact=True)
+    if closure and closure.type == s.LAMBDA:
+        facts = describe_effects(document.analysis.module, closure)
+        return Hover(keyword_span(closure), ["`lambda` makes a function", *facts])
     jump = explain_jump(document, line, column)
     return Hover(*jump) if jump else None
 
@@ -111,6 +117,8 @@ def _facts(document: Document, mention: Mention, writers_of: WritersOf | None) -
     yield _access(module, occurrence)
     if reaching := reaching_bindings(module, occurrence):
         yield _reached(reaching, variable.owner.type == s.MODULE and has_cells(View(module)))
+    if function := function_of(module, occurrence):
+        yield from describe_effects(module, function)
 
 
 def _origin(document: Document, variable: Variable, scope: Scope) -> str:

@@ -54,7 +54,7 @@ def offered_fixes(
 
 
 def _is_allowed(opened: Opened, fix: Fix) -> bool:
-    return not opened.notebook or opened.notebook.allows(fix.edits)
+    return bool(fix.file) or not opened.notebook or opened.notebook.allows(fix.edits)
 
 
 def beyond_baseline(

@@ -14,7 +14,7 @@ SYNTAX_ERROR, CIRCULAR_IMPORT = "syntax-error", "circular-import"
 SAFE = 0  # changes no run that works today, and needs no guess at what was meant
 LIKELY = 1  # very likely the one meant
 POSSIBLE = 2
-SILENCING = 3  # adds a comment, and leaves the fault
+SILENCING = 3  # adds a comment or a setting, and leaves the code as it is
 
 
 class Related(NamedTuple):

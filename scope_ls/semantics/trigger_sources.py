@@ -1,20 +1,28 @@
 """Where triggers come from. Each source's gate keeps its work, and its imports, from plain code."""
 
+import ast
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, get_args
 
 from scope_ls.semantics import triggers as t
+from scope_ls.semantics.flow.defaults import rebound_defaults
 from scope_ls.semantics.flow.escape.captures import captures_in_loops
+from scope_ls.semantics.flow.hiding import hidden_in_classes, hiding_in, hiding_variables
 from scope_ls.semantics.flow.suspects import suspect_names
 from scope_ls.semantics.flow.unread import shadowing_locals, unread_locals
 from scope_ls.semantics.modules.project import Fault
 from scope_ls.semantics.modules.steps import is_main_guard
 from scope_ls.semantics.queries import Context
-from scope_ls.semantics.scopes.availability import unavailable
-from scope_ls.semantics.scopes.collect.candidates import CANDIDATE_TYPES
+from scope_ls.semantics.scopes.availability import typing_only_names, unavailable
+from scope_ls.semantics.scopes.collect.candidates import (
+    ANNOTATION_READERS,
+    CANDIDATE_TYPES,
+    SENDERS,
+)
 from scope_ls.semantics.scopes.module import Module
-from scope_ls.semantics.scopes.scope import FUNCTION, GENERATOR, GIVES_VALUE, LAMBDA, Scope
+from scope_ls.semantics.scopes.scope import CLASS, FUNCTION, GENERATOR, GIVES_VALUE, LAMBDA, Scope
 from scope_ls.semantics.scopes.unit import Unit
+from scope_ls.syntax.tree import last_name
 
 Trigger = tuple[type, object]
 """The type that rules name, and what they get."""
@@ -120,6 +128,70 @@ def _shadowing(context: Context) -> Iterable[object]:
     return [each for scope in _functions(context) for each in shadowing_locals(context, scope)]
 
 
+@_source(hiding_variables, t.HidingVariable)
+def _hiding(context: Context) -> Iterable[object]:
+    return context.query(hiding_in, context.unit.scope) if _runs(context) else ()
+
+
+def _has_class(unit: Unit, module: Module) -> bool:
+    return len(unit.scopes) > 1 and any(each.type == CLASS for each in unit.scopes)
+
+
+@_source(_has_class, t.HiddenInClass)
+def _hidden_in_classes(context: Context) -> Iterable[object]:
+    is_wanted = len(context.unit.scopes) > 1 and _runs(context)
+    return context.query(hidden_in_classes, context.unit.scope) if is_wanted else ()
+
+
+@_source(_is_skeleton, t.ReboundDefault)
+def _defaults(context: Context) -> Iterable[object]:
+    is_wanted = not context.unit.scope.parent and _runs(context)
+    return context.query(rebound_defaults) if is_wanted else ()
+
+
+@_source(lambda unit, _: "exec" in unit.scope.outer, t.CallsExec)
+def _execs(context: Context) -> Iterable[object]:
+    functions = _functions(context) if "exec" in context.unit.scope.outer else ()
+    return [t.CallsExec(each) for each in functions if "exec" in each.outer_now]
+
+
+def _has_notable_calls(unit: Unit, module: Module) -> object:
+    return unit.notable_calls
+
+
+@_source(_has_class, t.AnnotationsRead)
+def _models(context: Context) -> Iterator[object]:
+    if len(context.unit.scopes) > 1 and _runs(context) and context.query(typing_only_names):
+        from scope_ls.semantics.summaries.annotations import read_by_models
+
+        yield from context.query(read_by_models, context.unit.scope)
+
+
+@_source(_has_notable_calls, t.AnnotationsRead)
+def _annotation_readers(context: Context) -> Iterator[object]:
+    calls = _calls_named(context, ANNOTATION_READERS)
+    if len(calls) and context.query(typing_only_names):
+        from scope_ls.semantics.summaries.annotations import read_by_call
+
+        yield from filter(None, (context.query(read_by_call, *each) for each in calls))
+
+
+@_source(_has_notable_calls, t.Sending)
+def _sendings(context: Context) -> Iterator[object]:
+    if calls := _calls_named(context, SENDERS):
+        from scope_ls.semantics.summaries.processes import sending_of
+
+        yield from filter(None, (context.query(sending_of, *each) for each in calls))
+
+
+def _calls_named(context: Context, names: frozenset[str]) -> list[tuple[ast.expr, Scope]]:
+    return [
+        (node, scope)
+        for node, scope in context.unit.notable_calls
+        if last_name(getattr(node, "func", node)) in names and scope.evaluated and _runs(context)
+    ]
+
+
 @_source(_is_skeleton, t.MissingExports)
 def _exports(context: Context) -> Iterator[object]:
     scope = context.unit.scope
@@ -148,6 +220,13 @@ SOURCES = (
     _main_guard,
     _late_bindings,
     _shadowing,
+    _hiding,
+    _hidden_in_classes,
+    _defaults,
+    _execs,
+    _models,
+    _annotation_readers,
+    _sendings,
     _exports,
     _unread,
     _every_unit,

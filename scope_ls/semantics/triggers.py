@@ -1,5 +1,6 @@
 """What the flow analysis hands to the rules. A rule names the types that trigger it."""
 
+import ast
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -95,6 +96,69 @@ class LateBinding(NamedTuple):
     rebinding: Occurrence
     handed_on: Place
     reason: Reason | None
+
+
+class HidingVariable(NamedTuple):
+    """It is named like a builtin, an import or a definition, and the unit may use it as one."""
+
+    owner: Scope
+    name: str
+
+
+class HiddenInClass(NamedTuple):
+    """A read in a class body that finds a member, where there is an outer name too."""
+
+    read: Occurrence
+    member: Occurrence
+    is_deferred: bool
+    """It is in an annotation that runs, if at all, when the class is complete."""
+
+
+class ReboundDefault(NamedTuple):
+    """A default argument's read of a global that has several bindings."""
+
+    read: Occurrence
+    function: Scope
+
+
+class CallsExec(NamedTuple):
+    function: Scope
+
+
+class AnnotationsRead(NamedTuple):
+    """Code that evaluates the annotations of a function or a class of this file."""
+
+    reader: Place
+    name: str
+    """The reader's qualified name."""
+    holder: Scope
+    """Where the annotations stand."""
+    annotations: tuple[ast.expr, ...]
+
+
+class Start(Enum):
+    """How a process starts."""
+
+    DEFAULT = auto()
+    FORK = auto()
+    AFRESH = auto()  # by spawn or forkserver
+    UNKNOWN = auto()
+
+
+class Sending(NamedTuple):
+    """A call that hands objects to pickle, or to another process."""
+
+    call: Place
+    values: tuple[ast.expr, ...]
+    iterables: tuple[ast.expr, ...] = ()
+    """Only their items are sent."""
+    worker: ast.expr | None = None
+    """What the other process calls."""
+    maker: Place | None = None
+    """The call that makes the pool or the process."""
+    start: Start = Start.UNKNOWN
+    is_inherited: bool = False
+    """A forked process gets the values without pickling."""
 
 
 class MissingExports(NamedTuple):

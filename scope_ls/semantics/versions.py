@@ -23,6 +23,7 @@ PLUS_IN_PATTERNS = (3, 15)
 WALRUS_LOOKUP_IS_MANGLED = (3, 11)
 INLINED_COMPREHENSIONS = (3, 12)
 LAZY_ANNOTATIONS = (3, 14)
+SNAPSHOT_LOCALS = (3, 13)  # each `locals()` of a function is a new dictionary
 CELLS_AMONG_LOCALS = (3, 11)  # a parameter's cell takes the parameter's slot
 ELSE_BEFORE_HANDLERS = (3, 11)  # the order in which a try statement is compiled
 STATIC_CLASS_ATTRIBUTES = (3, 13)  # __firstlineno__ and __static_attributes__
@@ -35,6 +36,9 @@ CLASS_CELL_SINCE = {
     "__classdict__": (3, 12),
     "__conditional_annotations__": (3, 14),
 }
+
+# The standard library.
+LOCAL_OBJECT_IS_PICKLING_ERROR = (3, 14)
 
 # What the compiler refuses.
 NESTED_ASYNC_COMPREHENSIONS = (3, 11)

@@ -12,7 +12,7 @@ Query = tuple[Any, ...]
 _AT_OPENING, _WHEN_IDLE = 100_000, 15_000
 _NOT_ASKED = object()
 _MOST_QUERIES = 2_000
-_NEVER_KEPT = (queries.faults.name, queries.cycle_fixes.name)
+_NEVER_KEPT = (queries.faults.name, *queries.FOR_FIXES)
 """The analysis keeps nothing that rests on these, and asks again each time."""
 
 
@@ -77,7 +77,7 @@ class LiveAnswers:
 
     def _ask(self, query: Query) -> Any:
         # Without its star imports a file's findings are all wrong, and a fix is asked for.
-        if query[0] in (queries.starred.name, queries.cycle_fixes.name):
+        if query[0] in (queries.starred.name, *queries.FOR_FIXES):
             return self.index.ask(self.path, *query)
         if query in self.waiting:
             return None

@@ -72,6 +72,15 @@ def _is_string(node: ast.AST) -> bool:
     return type(node) is ast.JoinedStr
 
 
+def annotation_around(root: ast.AST, node: Any) -> ast.expr | None:
+    for parent in ancestors(root, node):
+        if node in (getattr(parent, "annotation", None), getattr(parent, "returns", None)):
+            annotation: ast.expr = node
+            return annotation
+        node = parent
+    return None
+
+
 def own_nodes(roots: Iterable[Any]) -> Iterator[Any]:
     """These nodes and all within them, but nothing inside a function or a class."""
     pending = list(roots)

@@ -21,4 +21,4 @@ def run_file(path, python=sys.executable):
         return None
     own_file = re.escape(f"{path.parent}{os.sep}")
     line = re.findall(rf'{own_file}[\w/\\]+\.py", line (\d+)', result.stderr)[-1]
-    return re.match(r"\w+", result.stderr.splitlines()[-1])[0], int(line)
+    return re.findall(r"(?m)^(?:\w+\.)*([A-Z]\w*)(?::|$)", result.stderr)[-1], int(line)

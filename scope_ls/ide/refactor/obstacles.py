@@ -1,6 +1,5 @@
 """What keeps us from seeing every use of a variable, whatever its new name."""
 
-import ast
 from collections.abc import Iterator
 
 from scope_ls.engine.document import Document
@@ -8,12 +7,8 @@ from scope_ls.ide.index import Mention
 from scope_ls.ide.refactor.refusal import Obstacle
 from scope_ls.ide.variables import Variable, mentions_of, variables_of
 from scope_ls.semantics.scopes import scope as s
-from scope_ls.semantics.scopes.module import Module
+from scope_ls.semantics.scopes.reflection import REFLECTIVE, reflects
 from scope_ls.semantics.scopes.scope import Scope
-from scope_ls.syntax.tree import ancestors
-
-# Each looks at the names around it, unless it gets more than this many arguments.
-_REFLECTIVE = {"locals": 0, "vars": 0, "dir": 0, "globals": 0, "eval": 1, "exec": 1}
 
 
 def check_obstacles(document: Document, variable: Variable) -> None:
@@ -41,9 +36,9 @@ def check_visible(document: Document, variable: Variable) -> None:
         for mention in mentions_of(document, variable)
         for scope in _outward(mention.occurrence.scope, owner)
     }
-    for function in _REFLECTIVE:
+    for function in REFLECTIVE:
         for mention in mentions_of(document, Variable(module.scope, function)):
-            if _sees(mention, owner, holding) and _reflects(module, mention):
+            if _sees(mention, owner, holding) and reflects(module, mention.occurrence):
                 raise Obstacle(
                     f"`{function}` on line {mention.line} may reach `{name}` by its spelling."
                 )
@@ -63,16 +58,3 @@ def _sees(call: Mention, owner: Scope, holding: set[Scope]) -> bool:
         is_at_top = all(each.type != s.CLASS for each in _outward(scope, owner))
         return function in ("globals", "eval", "exec") or (scope.host is owner and is_at_top)
     return function != "globals" and not holding.isdisjoint(_outward(scope, scope.host))
-
-
-def _reflects(module: Module, mention: Mention) -> bool:
-    function, role, node, scope = mention.occurrence
-    if role != s.READ or not module.is_builtin(function):
-        return False
-    call = next(iter(ancestors(scope.unit.node, node)), None)
-    if type(call) is not ast.Call or call.func is not node:
-        return function not in ("vars", "dir")
-    given = [each for each in call.args if type(each) is not ast.Starred]
-    return len(given) <= _REFLECTIVE[function] or any(
-        type(each) is ast.Constant and each.value is None for each in given[1:2]
-    )

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from scope_ls.project.index import functions
+from scope_ls.project.index import functions, missing_names
 from scope_ls.project.index.faults import faults
 from scope_ls.project.index.layout import is_source
 from scope_ls.project.index.program import Program
@@ -39,4 +39,6 @@ ANSWERS: dict[str, Callable[..., Any]] = {
     queries.escape_state.name: functions.escape_state,
     queries.constants_passed.name: functions.constants_passed,
     queries.outside_call.name: functions.outside_call,
+    queries.providers.name: missing_names.providers,
+    queries.builtins_setting.name: missing_names.builtins_setting,
 }

@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING
 
 from scope_ls.engine.analysis import Analysis
 from scope_ls.engine.document import Document
-from scope_ls.engine.fixes import tried_fixes
+from scope_ls.engine.fixes import passes_trial
 from scope_ls.project.index.cycles import Failing
 from scope_ls.project.index.replay import Site
-from scope_ls.rules.findings import CIRCULAR_IMPORT, Finding, Fix
 from scope_ls.rules.fixes.deferring import deferring_fixes
 from scope_ls.semantics.modules.project import CycleFix
 from scope_ls.syntax.edits import apply_edits
@@ -45,7 +44,7 @@ def _fixes_at(program: Program, asker: str, site: Site, failing: Failing) -> Ite
             continue
         if path == asker:
             yield CycleFix(fix.title, fix.edits, fix.rebinds, None)
-        elif _passes_trial(Document(text, options), fix):
+        elif passes_trial(Document(text, options), fix):
             file = program.other_file(path, [edit.span for edit in fix.edits])
             title = f"In {program.layout.dotted_name(path)}: {fix.title[0].lower()}{fix.title[1:]}"
             yield CycleFix(title, fix.edits, fix.rebinds, file)
@@ -59,8 +58,3 @@ def _ends_failure(program: Program, path: str, fixed: Analysis, failing: Failing
     if failing.entry in failed:
         return False
     return not failed or failed <= {t.entry for t in cycles.trials(component, {}) if t.failure}
-
-
-def _passes_trial(document: Document, fix: Fix) -> bool:
-    finding = Finding(fix.edits[0].span, CIRCULAR_IMPORT, "", None, "")
-    return any(tried_fixes(document, [(finding, [fix])]))

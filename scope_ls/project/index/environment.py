@@ -4,7 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cached_property
 
 from scope_ls.project.index.disk import Disk
 from scope_ls.semantics.versions import RUNNING, Version
@@ -91,13 +91,3 @@ class Environment:
                 if re.fullmatch(pattern, name):
                     data = self._disk.read(os.path.join(site, name)) or b""
                     yield site, data.decode(errors="replace")
-
-
-@cache
-def standard_stub(module: str, target: Version) -> str | None:
-    """The path of typeshed's stub. Its client is slow to import, and most runs need none."""
-    from typeshed_client import get_search_context, get_stub_file
-
-    context = get_search_context(search_path=[], version=target)
-    path = get_stub_file(module, search_context=context)
-    return str(path) if path else None

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from scope_ls.project.index.environment import is_standard_everywhere, standard_stub
+from scope_ls.project.index.environment import is_standard_everywhere
 from scope_ls.project.index.layout import LIBRARY, PROJECT, Found, directory_of, is_source
 from scope_ls.semantics.modules import summary as k
 from scope_ls.semantics.modules.project import Fault, MissingName, ShadowedModule
 from scope_ls.semantics.modules.summary import Step
 from scope_ls.semantics.scopes.scope import BARE_ANNOTATION, DELETE, TYPING_ONLY
+from scope_ls.semantics.stubs import standard_stub
 from scope_ls.syntax.source import Span
 
 if TYPE_CHECKING:

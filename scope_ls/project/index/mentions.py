@@ -66,7 +66,8 @@ class Mentions:
         self._files_under = files_under
         self._projects: dict[Home, Project] = {}
         self._members: dict[Project, frozenset[str]] = {}
-        self._tables = {words: _Table(words) for words in (_taken_words, _written_words)}
+        kinds = (_taken_words, _written_words, _defined_words)
+        self._tables = {words: _Table(words) for words in kinds}
         self._searches = 0
         self._texts: dict[str, bytes] = {}
 
@@ -99,6 +100,24 @@ class Mentions:
             if path in known or self._searches > _MOST_SEARCHES or matches(path):
                 table.add(path, self._modules.summary(path))
         return sorted(filter(matches, members.intersection(table.files.get(word, ()))))
+
+    def definers(self, module: str, name: str) -> Iterator[str]:
+        """The files of the module's project that bind the name at the top level, in no order.
+
+        They are summarised one by one, so whoever stops early pays for no more.
+        """
+        project, known = self.project_of(module), self._modules.known
+        members, table = self.members(project), self._tables[_defined_words]
+        spelt = re.escape(name).encode()
+        pattern = re.compile(rb"%s(?:\s*[:=]|(?<=def %s)|(?<=class %s))" % (spelt, spelt, spelt))
+        unlisted = table.unlisted(project, members)
+        for path in [each for each in unlisted if each in known]:
+            table.add(path, self._modules.summary(path))
+        for path in (*members.intersection(table.files.get(name, ())), *unlisted):
+            if pattern.search(self.text(path)):
+                table.add(path, self._modules.summary(path))
+                if path in table.files.get(name, ()):
+                    yield path
 
     def members(self, project: Project) -> frozenset[str]:
         if project not in self._members:
@@ -156,6 +175,12 @@ def _taken_words(summary: ModuleSummary) -> Iterator[str]:
             yield from step.name.split()
             if step.kind >= k.READ:
                 yield from step.target.split(".")
+
+
+def _defined_words(summary: ModuleSummary) -> Iterator[str]:
+    for step in summary.steps:
+        if step.kind == k.BIND and step.guard <= k.MAYBE:
+            yield from step.target.split()
 
 
 def _written_words(summary: ModuleSummary) -> list[str]:

@@ -9,11 +9,12 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING
 
-from scope_ls.project.index.environment import STANDARD, standard_stub
+from scope_ls.project.index.environment import STANDARD
 from scope_ls.project.index.layout import LIBRARY, directory_of
 from scope_ls.project.notebooks.runs import file_run_by
 from scope_ls.semantics.modules import summary as k
 from scope_ls.semantics.modules.project import Starred
+from scope_ls.semantics.stubs import standard_stub
 from scope_ls.semantics.versions import Version
 
 if TYPE_CHECKING:

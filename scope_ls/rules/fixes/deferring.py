@@ -6,7 +6,12 @@ from copy import copy
 from typing import Any
 
 from scope_ls.rules.findings import Fix
-from scope_ls.rules.fixes.statements import insert_before, insert_first, remove_statement
+from scope_ls.rules.fixes.statements import (
+    indent_step,
+    insert_before,
+    insert_first,
+    remove_statement,
+)
 from scope_ls.semantics.exports import read_dunder_all
 from scope_ls.semantics.imports import Import, imports_in, read_import
 from scope_ls.semantics.scopes import scope as s
@@ -14,7 +19,7 @@ from scope_ls.semantics.scopes.module import Module
 from scope_ls.semantics.scopes.occurrences import Occurrence, occurrences_within
 from scope_ls.semantics.scopes.unit import Unit
 from scope_ls.syntax.edits import Edit
-from scope_ls.syntax.tree import ancestors
+from scope_ls.syntax.tree import annotation_around
 
 _FLAG = "TYPE_CHECKING"
 
@@ -53,8 +58,10 @@ def _defer(module: Module, statement: Any) -> Iterator[Fix]:
             for_annotations[alias] = None
         elif unit is not skeleton:
             by_function.setdefault(unit, {})[alias] = None
-        elif (annotation := _annotation_around(read)) and (edit := _quoted(skeleton, annotation)):
-            for_annotations[alias], quoting[annotation] = None, edit
+        elif (whole := annotation_around(module.tree, read.node)) and (
+            edit := _quoted(unit, whole)
+        ):
+            for_annotations[alias], quoting[whole] = None, edit
         else:
             return
     edits = [*quoting.values()]
@@ -82,16 +89,6 @@ def _is_evaluated(read: Occurrence) -> bool:
     return (read.node, True) in read.scope.reads()
 
 
-def _annotation_around(read: Occurrence) -> ast.expr | None:
-    node = read.node
-    for parent in ancestors(read.scope.unit.node, node):
-        if node in (getattr(parent, "annotation", None), getattr(parent, "returns", None)):
-            annotation: ast.expr = node
-            return annotation
-        node = parent
-    return None
-
-
 def _quoted(unit: Unit, annotation: ast.expr) -> Edit | None:
     span = unit.span(annotation)
     text = unit.source.slice(span)
@@ -106,16 +103,12 @@ def _stands_alone(unit: Unit, statement: ast.stmt) -> bool:
 
 
 def _for_type_checkers(module: Module, statement: Any, aliases: list[ast.alias]) -> str | None:
-    text = f"if {_FLAG}:\n{_indent_of(module)}{_with_only(statement, aliases)}"
+    text = f"if {_FLAG}:\n{indent_step(module.source)}{_with_only(statement, aliases)}"
     bindings = module.scope.bindings(_FLAG)
     if not bindings:
         return f"from typing import {_FLAG}\n\n{text}"
     is_ready = all(each.role == s.IMPORT for each in bindings)
     return text if is_ready and bindings[0].node.lineno < statement.lineno else None
-
-
-def _indent_of(module: Module) -> str:
-    return "\t" if any(line.startswith("\t") for line in module.source.lines) else "    "
 
 
 def _with_only(statement: Any, aliases: list[ast.alias]) -> str:

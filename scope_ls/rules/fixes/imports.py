@@ -1,12 +1,14 @@
-"""Fixes for a function that reads a name before its own import of it."""
+"""Fixes for a name that is read before its import has run, or whose import never runs."""
 
 import ast
+import sys
 from collections.abc import Iterator
 from copy import copy
 
 from scope_ls.rules.findings import Fix, likely_if, safe_if
 from scope_ls.rules.fixes.declarations import add_declaration
 from scope_ls.rules.fixes.statements import insert_before_uses, remove_statement, statement_of
+from scope_ls.rules.fixes.top_level import add_import, statement_at
 from scope_ls.semantics.flow.dataflow.entry import is_bound_unseen
 from scope_ls.semantics.imports import ModuleName, read_import
 from scope_ls.semantics.queries import View
@@ -40,6 +42,25 @@ def import_fixes(view: View, read: Occurrence) -> Iterator[Fix]:
         edits = insert_before_uses(function, name, ast.unparse(statement)) + _remove_alias(inner[0])
         grade = likely_if((is_same_object or not outer) and _is_unconditional(inner[0]))
         yield Fix(f"Move the import of '{name}' above its first use", edits, grade, (name,))
+
+
+def import_at_run_time(view: View, binding: Occurrence) -> Iterator[Fix]:
+    """Move it out of `if TYPE_CHECKING`. Any but a standard one may close a cycle."""
+    module = view.module
+    guard = statement_at(module, binding.span.line)
+    if binding.role != s.IMPORT or type(guard) is not ast.If:
+        return
+    statement = copy(statement_of(binding))
+    is_standard = _imported(binding)[0].dotted.partition(".")[0] in sys.stdlib_module_names
+    is_whole = guard.body == [statement_of(binding)] and len(statement.names) == 1
+    statement.names, span = [binding.node], module.skeleton.span(guard)
+    text = ast.unparse(statement)
+    if is_whole and not guard.orelse and "#" not in module.source.slice(span):
+        edits: tuple[Edit, ...] = (Edit(span, text),)
+    else:
+        edits = (add_import(view, text, span.line), *_remove_alias(binding))
+    grade = likely_if(is_standard and not getattr(statement, "level", 0))
+    yield Fix(f"Import '{binding.name}' at run time", edits, grade, (binding.name,))
 
 
 def _imported(binding: Occurrence) -> tuple[ModuleName, str | None]:

@@ -1,11 +1,21 @@
-"""The fix that gives a local variable the first value that it lacks."""
+"""The fixes that give a variable the first value that it lacks."""
 
 import ast
 from typing import Any
 
 from scope_ls.rules.findings import Fix, likely_if
-from scope_ls.rules.fixes.statements import insert_before_uses, is_in_own_assignment, statement_of
-from scope_ls.semantics.scopes.occurrences import Occurrence
+from scope_ls.rules.fixes.statements import (
+    insert_before,
+    insert_before_uses,
+    is_elif,
+    is_in_own_assignment,
+    statement_of,
+)
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.definitions import value_of
+from scope_ls.semantics.scopes.occurrences import Occurrence, occurrences_within
+from scope_ls.semantics.scopes.scope import Scope
+from scope_ls.syntax.tree import LOOPS, ancestors, blocks, end_of, start_of
 
 _EMPTY: dict[type, str] = {
     **dict.fromkeys((ast.List, ast.ListComp), "[]"),
@@ -19,6 +29,11 @@ _EMPTY: dict[type, str] = {
     int: "0",
 }
 _START_FROM_NOTHING = (ast.Add, ast.Sub, ast.BitOr, ast.BitXor)
+_STATEMENTS: dict[type, str] = {
+    **dict.fromkeys(LOOPS, "the loop"),
+    **dict.fromkeys((ast.Try, ast.TryStar), "the 'try'"),
+    **dict.fromkeys((ast.If, ast.Match), "the branch"),
+}
 
 
 def update_of(read: Occurrence) -> tuple[ast.operator, ast.expr] | None:
@@ -44,6 +59,60 @@ def initialise(read: Occurrence, namesake: Occurrence | None, is_likely: bool) -
     text = f"{read.node.id} = {value or ('0' if operator else 'None')}"
     edits = insert_before_uses(read.owner, read.name, text)
     return Fix(f"Initialise it here: '{text}'", edits, likely_if(is_likely and value), (read.name,))
+
+
+def initialise_above(owner: Scope, name: str) -> Fix:
+    """For a variable that some path leaves unbound. Every read of it gets the same fix."""
+    uses = [each for each in occurrences_within(owner, name) if each.scope.unit is owner.unit]
+    reads = [each for each in uses if each.role in (s.READ, s.AUGMENT)]
+    values = [value_of(each) for each in uses if each.role & s.GIVES_VALUE]
+    operator, operand = next(filter(None, map(update_of, reads)), (None, None))
+    value, is_likely = "None", bool(reads) and _is_tested(min(reads, key=lambda each: each.span))
+    if isinstance(operator, _START_FROM_NOTHING):
+        start = next(filter(None, map(_empty_like, (*values, operand))), None)
+        value, is_likely = start or "0", bool(start)
+    elif values and all(getattr(each, "value", None) is True for each in values):
+        value = "False"
+    elif any(type(getattr(each, "value", None)) is bool for each in values):
+        is_likely = False  # which of the two is meant?
+    block, index = _first_to_use(owner, [each.node for each in uses])
+    floor = owner.unit.span(block[index - 1]).end_line if index else 0
+    edits = insert_before(owner.unit, block[index], f"{name} = {value}", floor)
+    where = _STATEMENTS.get(type(block[index]), "its first use")
+    return Fix(
+        f"Initialise it before {where}: '{name} = {value}'", edits, likely_if(is_likely), (name,)
+    )
+
+
+def _is_tested(read: Occurrence) -> bool:
+    """Whether the read asks if there is a value at all."""
+    node = read.node
+    for parent in ancestors(read.scope.unit.node, node):
+        match parent:
+            case ast.Compare(_, [ast.Is() | ast.IsNot()], [ast.Constant(None)]):
+                return True
+            case ast.UnaryOp(ast.Not()) | ast.BoolOp():
+                node = parent
+            case _:
+                break
+    return getattr(parent, "test", None) is node
+
+
+def _first_to_use(owner: Scope, nodes: list[Any]) -> tuple[list[ast.stmt], int]:
+    """In the innermost block that has them all. Not in a loop, which may carry a value over."""
+    first, last = min(nodes, key=start_of), max(nodes, key=end_of)
+    block = owner.node.body
+    while True:
+        index = next(i for i, each in enumerate(block) if end_of(each) > start_of(first))
+        is_open = isinstance(block[index], ast.If | ast.With | ast.Try) and bool(owner.parent)
+        inner = [
+            each
+            for each in (blocks(block[index]) if is_open else ())
+            if start_of(each[0]) <= start_of(first) and end_of(last) <= end_of(each[-1])
+        ]
+        if not inner or is_elif(owner.unit, inner[0][0]):
+            return block, index
+        block = inner[0]
 
 
 def _empty_like(node: ast.expr | None) -> str | None:

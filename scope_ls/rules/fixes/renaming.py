@@ -1,11 +1,15 @@
-"""The fix that gives a local variable another name than the outer one that it hides."""
+"""Fixes that give a variable another name than the one that it hides or overwrites."""
 
 import ast
+from collections.abc import Iterator
 
 from scope_ls.rules.findings import Fix, likely_if
 from scope_ls.rules.fixes.statements import is_in_own_assignment, statement_of
+from scope_ls.semantics.queries import View
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.occurrences import Occurrence, bindings_of, occurrences
+from scope_ls.semantics.scopes.reflection import reflection_in
+from scope_ls.semantics.scopes.scope import Scope
 from scope_ls.syntax.edits import Edit
 from scope_ls.syntax.tree import ancestors, end_of, start_of
 
@@ -35,12 +39,32 @@ def rename_local(failing: Occurrence, outer_roles: int) -> Fix | None:
     later = [each for each in reads if start_of(each.node) >= since]
     # gettext's `_` is called as a builtin is, however the module gets it.
     renamed, is_sure = _reads_of_local(earlier, later, 0 if name == "_" else outer_roles)
-    new = "_unused" if name == "_" else f"{failing.node.id}_value"
-    while any(new in scope.bound or new in scope.outer for scope in function.walk()):
-        new += "_"
+    new = unused_name(function, "_unused" if name == "_" else f"{failing.node.id}_value")
     edits = sorted(Edit(each.span, new) for each in bindings + renamed)
     grade = likely_if(is_sure and function.outer.isdisjoint(_SEE_SPELLING))
     return Fix(f"Rename the local to '{new}'", tuple(edits), grade, (name,))
+
+
+def unused_name(scope: Scope, wanted: str) -> str:
+    taken = {name for inner in scope.walk() for name in (*inner.bound, *inner.outer)}
+    while wanted in taken:
+        wanted += "_"
+    return wanted
+
+
+def rename_some(
+    view: View, chosen: list[Occurrence], wanted: str, is_likely: bool
+) -> Iterator[Fix]:
+    """Make a new variable of these occurrences. The first is a binding, and names the fix."""
+    first = chosen[0]
+    owner, new = first.owner, unused_name(first.owner, wanted)
+    # Before 3.12, a name in an f-string may have no true position.
+    if all(view.module.source.slice(each.span) == first.name for each in chosen):
+        what = "parameter" if first.role == s.PARAMETER else "local" if owner.parent else "variable"
+        edits = tuple(sorted({Edit(each.span, new) for each in chosen}))
+        is_private = owner.parent and first.role != s.PARAMETER
+        grade = likely_if(is_likely and is_private and not reflection_in(view.module, owner))
+        yield Fix(f"Rename the {what} to '{new}'", edits, grade, (first.name,))
 
 
 def _reads_of_local(

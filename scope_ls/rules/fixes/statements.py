@@ -8,8 +8,11 @@ from scope_ls.semantics.scopes.occurrences import Occurrence, occurrences_within
 from scope_ls.semantics.scopes.scope import Scope
 from scope_ls.semantics.scopes.unit import Unit
 from scope_ls.syntax.edits import Edit
-from scope_ls.syntax.source import Span
+from scope_ls.syntax.layout import first_word, margin
+from scope_ls.syntax.source import Source, Span
 from scope_ls.syntax.tree import ancestors, end_of, start_of
+
+_FIRST_LEVEL = re.compile(r"(\t| {2,4})(?:def|return|if|for|import|from|pass|with|try)\b")
 
 
 def insert_first(scope: Scope, text: str) -> tuple[Edit, ...]:
@@ -26,7 +29,7 @@ def insert_first(scope: Scope, text: str) -> tuple[Edit, ...]:
 def insert_before(unit: Unit, node: ast.stmt, text: str, floor: int = 0) -> tuple[Edit, ...]:
     """Put `text` before a statement and the comments that lead it, but below the line `floor`."""
     source, span = unit.source, unit.span(node)
-    if not _starts_line(unit, node):
+    if not starts_line(unit, node):
         return (_insertion(span.line, span.column, f"{text}; "),)
     line = span.line
     if decorators := getattr(node, "decorator_list", None):
@@ -52,6 +55,35 @@ def _end_of_previous(function: Scope, statement: ast.stmt) -> int:
     return function.unit.span(function.node.body[index - 1]).end_line if index else 0
 
 
+def insert_below(unit: Unit, node: ast.stmt, margin: str, text: str) -> Edit:
+    """Put lines below a statement, and below the comments that are indented beyond `margin`."""
+    source, line = unit.source, unit.span(node).end_line
+    while re.match(rf"{margin}[ \t]+#", source.line(line + 1)):
+        line += 1
+    lines = "".join(f"\n{margin}{each}" for each in text.split("\n"))
+    return _insertion(line, len(source.line(line)), lines)
+
+
+def append_to(unit: Unit, block: list[ast.stmt], text: str) -> Edit:
+    """Make a simple statement the last of a block. It takes the place of a `pass`."""
+    span = unit.span(block[-1])
+    if type(block[-1]) is ast.Pass:
+        return Edit(span, text)
+    if not starts_line(unit, block[0]):
+        return _insertion(span.end_line, span.end_column, f"; {text}")
+    return insert_below(unit, block[-1], margin_of(unit, block[0]), text)
+
+
+def margin_of(unit: Unit, node: Any) -> str:
+    """The indentation of the line on which a node starts."""
+    return margin(unit.source.line(unit.line(node)))
+
+
+def indent_step(source: Source) -> str:
+    """One level, as the file has it."""
+    return next((found[1] for line in source.lines if (found := _FIRST_LEVEL.match(line))), "    ")
+
+
 def remove_annotation(annotated: Occurrence) -> tuple[Edit, ...]:
     """Leave the assignment, if there is one."""
     unit, statement = annotated.scope.unit, statement_of(annotated)
@@ -69,9 +101,9 @@ def remove_statement(unit: Unit, node: ast.stmt) -> tuple[Edit, ...]:
     index = block.index(node)
     if len(block) == 1 or (index == 0 and _is_string(block[1])):
         return (Edit(span, "pass"),)
-    if index + 1 < len(block) and not _starts_line(unit, block[index + 1]):
+    if index + 1 < len(block) and not starts_line(unit, block[index + 1]):
         return (Edit(Span(*span[:2], *unit.span(block[index + 1])[:2]), ""),)
-    if index and not _starts_line(unit, node):
+    if index and not starts_line(unit, node):
         return (Edit(Span(*unit.span(block[index - 1])[2:], *span[2:]), ""),)
     last_line = unit.source.line(span.end_line)
     if (comment := last_line.find("#", span.end_column)) >= 0:
@@ -104,12 +136,16 @@ def block_of(unit: Unit, node: ast.stmt) -> list[ast.stmt]:
     )
 
 
+def is_elif(unit: Unit, node: Any) -> bool:
+    return type(node) is ast.If and first_word(unit.source.line(unit.line(node))) == "elif"
+
+
 def _is_string(node: ast.stmt) -> bool:
     value = node.value if type(node) is ast.Expr else None
     return type(value) is ast.Constant and type(value.value) is str
 
 
-def _starts_line(unit: Unit, node: Any) -> bool:
+def starts_line(unit: Unit, node: Any) -> bool:
     """Whether no header and no `;` comes before the statement on its logical line."""
     if hasattr(node, "body") or type(node) is ast.Match:
         return True

@@ -1,10 +1,10 @@
 """What the rules on unbound reads share: the words, the related places and the fixes."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterator
 from functools import partial
 
 from scope_ls.rules.base import Rule
-from scope_ls.rules.findings import Finding, Fix, Related
+from scope_ls.rules.findings import POSSIBLE, Finding, Fix, Related
 from scope_ls.rules.fixes.declarations import reach_enclosing
 from scope_ls.rules.fixes.unbound import unbound_local_fixes
 from scope_ls.rules.runtime._reasons import lowered
@@ -95,19 +95,33 @@ def report(rule: Rule, trigger: UnboundRead, context: Context, state: str) -> Fi
         related.insert(0, Related(trigger.call.span, "the function is used here"))
         if not trigger.unbinder:
             message += f" when the function is used on line {trigger.call.span.line}"
-    is_own_read = read.scope.host is owner and read.scope.private == owner.private
-    always_fails = trigger.always_fails
-    propose_fixes: Callable[[], Iterable[Fix]] = tuple
-    if own and owner.type == s.FUNCTION and is_own_read:
-        propose_fixes = partial(context.peek, unbound_local_fixes, read, hidden, always_fails)
-    elif not owner.parent and not trigger.unbinder and always_fails:
-        propose_fixes = partial(reach_enclosing, read)
+    propose_fixes = partial(context.peek, _fixes, trigger, hidden)
     raises = _raises(read, context)
     finding = rule.finding(read.span, message, related, propose_fixes, raises=raises)
     if read.scope.unit is not context.unit:
         # The module may both call the function too early and never bind the name at all.
         finding = finding._replace(once_per=str(read.span))
     return lowered(finding, trigger.reason)
+
+
+def _fixes(view: View, trigger: UnboundRead, hidden: Occurrence | bool) -> Iterator[Fix]:
+    read, owner = trigger.read, trigger.read.owner
+    if trigger.unbinder:
+        return
+    is_own_read = read.scope.host is owner and read.scope.private == owner.private
+    fixes: list[Fix] = []
+    if owner.type == s.FUNCTION and is_own_read:
+        fixes += unbound_local_fixes(view, read, hidden, trigger.always_fails)
+    elif not owner.parent and trigger.always_fails:
+        fixes += reach_enclosing(read)
+    yield from fixes
+    if not trigger.always_fails and owner.type in (s.FUNCTION, s.MODULE):
+        from scope_ls.rules.fixes.paths import path_fixes
+
+        # Where the variable hides another, a fix for that is the likelier one.
+        is_initialised = any(fix.title.startswith("Initialise") for fix in fixes)
+        for fix in path_fixes(trigger, may_initialise=not is_initialised):
+            yield fix._replace(grade=POSSIBLE) if fixes else fix
 
 
 def _describe(waypoint: Waypoint) -> str:

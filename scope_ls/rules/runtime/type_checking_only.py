@@ -32,10 +32,12 @@ def half():
 
 import ast
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from scope_ls.rules.base import Rule
 from scope_ls.rules.findings import ERROR, WARNING, Finding, Related
+from scope_ls.rules.fixes.imports import import_at_run_time
 from scope_ls.rules.runtime._reasons import lowered
 from scope_ls.rules.runtime._unbound_reads import first_binding
 from scope_ls.rules.runtime._unresolved_reads import severity_of
@@ -63,6 +65,7 @@ def check(trigger: UnresolvedRead, context: Context) -> Iterator[Finding]:
         read.span,
         message,
         [Related(binding.span, "this never runs")],
+        partial(context.peek, import_at_run_time, binding),
         severity=severity,
     )
     yield lowered(

@@ -100,14 +100,22 @@ def _namesake(view: View, name: str) -> Occurrence | None:
 
 
 def _fixes(read: Occurrence, namesake: Occurrence | None, context: Context) -> Iterator[Fix]:
+    from scope_ls.rules.fixes.missing_names import add_to_builtins, missing_imports
+
     yield from reach_enclosing(read)
     names, spellings = context.peek(visible_names, read), []
     if read.scope.parent and read.name in read.scope.declared:
         spellings = respell_variable(read.scope, read.name, names)
     elif read.scope.type != s.QUOTED or read.scope.node.exact:
         spellings = respell(read.node.id, [read.span], names)
+    imports = context.peek(missing_imports, read)
     # A name that is written elsewhere too is less likely to be a slip.
-    yield from (fix._replace(grade=POSSIBLE) if namesake else fix for fix in spellings)
+    is_known = namesake or any(fix.is_preferred for fix in imports)
+    is_slip = any(fix.is_preferred for fix in spellings)
+    imports = [fix._replace(grade=POSSIBLE) if is_slip else fix for fix in imports]
+    spellings = [fix._replace(grade=POSSIBLE) if is_known else fix for fix in spellings]
+    yield from sorted(imports + spellings, key=lambda fix: fix.grade)
     if namesake and namesake.scope.parent and namesake.scope.unit is not read.scope.unit:
         for fix in add_declaration(namesake.scope, read.name, POSSIBLE):
             yield fix._replace(title=f"{fix.title} to {namesake.scope.name}()")
+    yield from add_to_builtins(context.options, read.name)

@@ -9,7 +9,6 @@ from scope_ls.semantics.queries import View
 from scope_ls.semantics.scopes.definitions import own_bindings
 from scope_ls.semantics.scopes.occurrences import Occurrence
 from scope_ls.semantics.scopes.readers import functions_reading
-from scope_ls.semantics.scopes.unit import Unit
 from scope_ls.semantics.summaries.outer_names import reads_by_call, unguarded_read
 from scope_ls.semantics.triggers import MainGuardRead
 from scope_ls.syntax.tree import contains, own_nodes
@@ -57,7 +56,7 @@ def _first_read(view: View, binding: Occurrence) -> MainGuardRead | None:
     readers = functions_reading(view, name)
     units = list(readers)
     for unit in units:
-        holder = _holder(view.depend_on(unit))
+        holder = view.depend_on(unit).scope.outermost.name
         if call := outside_call(module.options.project, holder):
             direct = unguarded_read(view, unit.scope, name) if unit in readers else None
             is_called = unit.scope.name in (holder, "__init__")
@@ -68,11 +67,3 @@ def _first_read(view: View, binding: Occurrence) -> MainGuardRead | None:
         callers = [each for each in functions_reading(view, holder) if each not in units]
         units += callers[: _MOST_FUNCTIONS - len(units)]
     return None
-
-
-def _holder(function: Unit) -> str:
-    """The global through which the function is reached."""
-    scope = function.scope
-    while scope.parent and scope.parent.parent:
-        scope = scope.parent
-    return scope.name

@@ -79,6 +79,24 @@ class CycleFix(NamedTuple):
     file: OtherFile | None
 
 
+class Provider(NamedTuple):
+    """A module of the project that has a name."""
+
+    statement: str
+    """The import that brings the name."""
+    is_cyclic: bool
+    """Importing it loads the module that asked."""
+
+
+class SettingPlace(NamedTuple):
+    """Where to add one more item to a list in a pyproject.toml."""
+
+    span: Span
+    template: str
+    """The text to insert, with `{}` for the item."""
+    file: OtherFile
+
+
 class MissingName(NamedTuple):
     step: Step
     name: str
@@ -143,3 +161,9 @@ constants_passed = ProjectQuery[tuple[str, ...]]("constants_passed")
 """The source of what other modules pass, given a top-level function and its parameter."""
 outside_call = ProjectQuery[Location]("outside_call")
 """Where another module calls this top-level function or class."""
+providers = ProjectQuery[tuple[Provider, ...]]("providers")
+"""Given an undefined name, and the attribute that is read of it, if any."""
+builtins_setting = ProjectQuery[SettingPlace]("builtins_setting")
+
+FOR_FIXES = (cycle_fixes.name, providers.name, builtins_setting.name)
+"""No finding rests on these."""

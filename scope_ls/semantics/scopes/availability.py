@@ -2,7 +2,7 @@
 
 from scope_ls.semantics.dependencies import by_name
 from scope_ls.semantics.queries import View
-from scope_ls.semantics.scopes.scope import Scope
+from scope_ls.semantics.scopes.scope import TYPING_ONLY, Scope
 
 
 def unavailable(view: View, scope: Scope) -> set[str]:
@@ -18,6 +18,13 @@ def is_available(view: View, name: str) -> bool:
     # No binding shows which names the star imports bring.
     view.dependencies.add(view.module.skeleton)
     return name in view.module.starred
+
+
+def typing_only_names(view: View) -> frozenset[str]:
+    """Those that the module binds under `if TYPE_CHECKING` alone."""
+    module = view.module
+    bound = module.scope.bound.items()
+    return frozenset(name for name, roles in bound if roles & TYPING_ONLY) - module.at_hand
 
 
 def has_cells(view: View) -> bool:

@@ -60,7 +60,14 @@ def _sole_value(owner: Scope, bindings: list[Binding]) -> ast.expr | None:
         return None
     if owner.parent and any(bindings[0].name in scope.declared for scope in owner.unit.scopes):
         return None
-    parent: Any = ancestors(owner.unit.node, bindings[0].node)[0]
+    return value_of(Occurrence(*bindings[0], owner))
+
+
+def value_of(binding: Occurrence) -> ast.expr | None:
+    """The expression that one binding assigns, or enters with `with`."""
+    if not binding.role & (s.ASSIGN | s.ANNOTATED_ASSIGN | s.WITH_TARGET | s.WALRUS):
+        return None
+    parent: Any = ancestors(binding.scope.unit.node, binding.node)[0]
     value: ast.expr | None = getattr(parent, "context_expr", None) or getattr(parent, "value", None)
     return None if type(parent) is ast.Starred else value
 

@@ -13,8 +13,10 @@ from scope_ls.semantics.scopes import builtins
 from scope_ls.semantics.scopes.collect import collect_function, collect_skeleton
 from scope_ls.semantics.scopes.scope import (
     ANNOTATES,
+    DEFINES,
     GIVES_VALUE,
     GLOBAL,
+    HOLDS_DATA,
     MODULE,
     TYPE_PARAMETERS,
     VARIABLE,
@@ -215,6 +217,16 @@ class Module:
         """The names that a global lookup can find, those of star imports aside."""
         self.variables = {name for name, roles in self.scope.bound.items() if roles & VARIABLE}
         """Those of the module's own names that are not just defined or imported."""
+        defined = [name for name, roles in self.scope.bound.items() if roles & DEFINES]
+        self.hideable = self.builtins.union(defined)
+        """The builtins, and what the module imports or defines."""
+        self.hiding = {
+            name
+            for bound in (self.scope.bound, self.global_roles)
+            for name, roles in bound.items()
+            if roles & HOLDS_DATA and name in self.hideable
+        }
+        """Those of them that are also variables of the module."""
 
     def has(self, name: str) -> bool:
         """Whether a global lookup can find the name, at one time or another."""
@@ -261,6 +273,7 @@ class Module:
         for unit in self.units:
             _release(unit)
             del unit.scope, unit.scopes, unit.candidates, unit.suspects, unit.blocks, unit.imports
+            del unit.notable_calls
 
 
 def _release(unit: Unit) -> None:

@@ -60,6 +60,9 @@ STORES = GIVES_VALUE | AUGMENT
 UNBINDS = DELETE | EXCEPT_TARGET
 ANNOTATES = ANNOTATED_ASSIGN | BARE_ANNOTATION
 VARIABLE = ASSIGN | AUGMENT | ANNOTATES | WALRUS | PARAMETER
+TARGETS = FOR_TARGET | WITH_TARGET | EXCEPT_TARGET
+HOLDS_DATA = (VARIABLE | TARGETS | MATCH_CAPTURE) & ~BARE_ANNOTATION
+DEFINES = IMPORT | DEF | CLASS_DEF
 
 
 class Binding(NamedTuple):
@@ -235,6 +238,14 @@ class Scope:
         """The scope whose run this one is part of: itself, unless it runs in place."""
         scope = self
         while scope.type in RUNS_IN_PLACE and scope.parent:
+            scope = scope.parent
+        return scope
+
+    @property
+    def outermost(self) -> Scope:
+        """The scope of the top level that holds this one: other code reaches it by that name."""
+        scope = self
+        while scope.parent and scope.parent.parent:
             scope = scope.parent
         return scope
 

@@ -54,6 +54,7 @@ class Unit:
         "imports",
         "managers",
         "node",
+        "notable_calls",
         "offset",
         "scope",
         "scopes",
@@ -70,6 +71,8 @@ class Unit:
     """The nodes of the candidates that are not compiled."""
     calls: list[ast.expr]
     """What is called or used as a decorator."""
+    notable_calls: list[tuple[ast.expr, Scope]]
+    """The calls, and the decorators without arguments, whose last name is in `NOTABLE_CALLEES`."""
     imports: list[ImportStatement]
     managers: list[tuple[ast.Call, ast.With | ast.AsyncWith]]
     """The calls after `with`, each with its statement."""

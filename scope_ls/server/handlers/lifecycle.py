@@ -9,6 +9,7 @@ from scope_ls import __version__
 from scope_ls.ide.tokens import MODIFIERS, TOKEN_TYPE
 from scope_ls.server.connection import Connection
 from scope_ls.server.diagnostics import QUICK_FIX
+from scope_ls.server.refactorings import MOVE
 from scope_ls.server.settings import SECTION, our_section, path_of
 from scope_ls.server.transport import Json
 from scope_ls.server.workspace import Workspace
@@ -57,7 +58,7 @@ def _capabilities(connection: Connection) -> Json:
         "documentSymbolProvider": True,
         "inlayHintProvider": True,
         "renameProvider": {"prepareProvider": True} if can_prepare else True,
-        "codeActionProvider": {"codeActionKinds": [QUICK_FIX]} if knows_kinds else True,
+        "codeActionProvider": {"codeActionKinds": [QUICK_FIX, MOVE]} if knows_kinds else True,
         "semanticTokensProvider": {
             "legend": {"tokenTypes": [TOKEN_TYPE], "tokenModifiers": MODIFIERS},
             "full": {"delta": True},

@@ -15,6 +15,7 @@ from scope_ls.project.navigation.rename import prepare_rename, rename
 from scope_ls.server.diagnostics import QUICK_FIX, quick_fixes
 from scope_ls.server.files import Buffer
 from scope_ls.server.navigation import ProjectView, writers_if_ready
+from scope_ls.server.refactorings import MOVE, moves
 from scope_ls.server.transport import Json
 from scope_ls.server.workspace import Workspace
 
@@ -71,9 +72,19 @@ def highlights(
 def code_actions(
     workspace: Workspace, buffer: Buffer, params: types.CodeActionParams
 ) -> list[Json]:
-    if params.context.only and not {QUICK_FIX, ""}.intersection(params.context.only):
-        return []
-    return quick_fixes(buffer.file, workspace.findings(buffer.file), buffer.span(params.range))
+    def is_wanted(kind: str) -> bool:
+        only = params.context.only or [""]
+        return any(each in ("", kind, kind.partition(".")[0]) for each in only)
+
+    actions: list[Json] = []
+    if is_wanted(QUICK_FIX):
+        actions = quick_fixes(
+            buffer.file, workspace.findings(buffer.file), buffer.span(params.range)
+        )
+    offered = [each["edit"] for each in actions]
+    # The same move may be the fix of a finding here.
+    found = moves(workspace.connection, buffer, params) if is_wanted(MOVE) else []
+    return actions + [each for each in found if each.get("edit") not in offered]
 
 
 def prepare(workspace: Workspace, buffer: Buffer, params: types.PrepareRenameParams) -> Json | None:

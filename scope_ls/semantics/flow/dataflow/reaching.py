@@ -135,10 +135,10 @@ def _made_before(graph: Graph, pauses: list[Step], scopes: list[Scope]) -> list[
         return []
     made = {step.data for step in earlier(pauses) if step.kind == g.CLOSURE}
     not_yet = {step.data for step in graph.steps if step.kind == g.CLOSURE} - made
-    return [scope for scope in scopes if _outermost_node(scope, graph.host) not in not_yet]
+    return [scope for scope in scopes if closure_holding(scope, graph.host) not in not_yet]
 
 
-def _outermost_node(scope: Scope, host: Scope) -> Any:
+def closure_holding(scope: Scope, host: Scope) -> Any:
     """Of the function or generator that the host itself makes, and that holds this scope."""
     scope = scope.host
     while scope.parent and scope.parent.host is not host:

@@ -14,7 +14,7 @@ def solve(graph: Graph, bound_on_entry: int) -> None:
     entry = graph.entry
     entry.bound = bound_on_entry
     entry.unbound = ((1 << len(graph.variables)) - 1) & ~bound_on_entry
-    order = _reverse_postorder(entry)
+    order = reverse_postorder(entry)
     stale = {entry}
     while stale:
         for step in order:
@@ -47,7 +47,7 @@ def _leaving(step: Step) -> tuple[int, int]:
     return bound, unbound & ~variables if is_single or not bound & variables else unbound
 
 
-def _reverse_postorder(entry: Step) -> deque[Step]:
+def reverse_postorder(entry: Step) -> deque[Step]:
     order: deque[Step] = deque()
     seen, stack = {entry}, [(entry, iter(entry.after))]
     while stack:

@@ -61,6 +61,14 @@ class NewSyntax(NamedTuple):
     since: Version
 
 
+class LoopRebinding(NamedTuple):
+    """A `for`, `with` or `except` that binds a variable of a loop around it."""
+
+    name: str
+    statement: Any
+    loop: Any
+
+
 class DeepNesting:
     """The unit may nest more blocks than the compiler has room for. Noted once for a unit."""
 
@@ -74,6 +82,28 @@ CANDIDATE_TYPES = frozenset[type](
         *(ast.Break, ast.Continue, ast.Return, ast.ExceptHandler, ast.Import, ast.ImportFrom),
         *(ast.JoinedStr, ast.List, ast.Tuple, ast.Starred, ast.Subscript, ast.arguments),
         *(DebugName, Keywords, Walrus, Generic, AsyncComprehension, AsyncGenerator),
-        *(ScopeInAnnotation, NewSyntax, DeepNesting),
+        *(ScopeInAnnotation, NewSyntax, LoopRebinding, DeepNesting),
     }
 )
+
+ANNOTATION_READERS = frozenset(
+    {"get_type_hints", "get_annotations", "signature", "register", "validate_call"}
+)
+POOL_METHODS = frozenset(
+    {"apply", "apply_async", "submit", "map", "map_async", "imap", "imap_unordered"}
+    | {"starmap", "starmap_async"}
+)
+SENDERS = POOL_METHODS | {
+    *(
+        "dump",
+        "dumps",
+        "Pool",
+        "ProcessPoolExecutor",
+        "Process",
+        "start",
+        "spawn",
+        "run_in_executor",
+    )
+}
+NOTABLE_CALLEES = ANNOTATION_READERS | SENDERS | {"set_start_method"}
+"""The last names of the callees that are worth resolving in every function."""

@@ -5,7 +5,12 @@ from typing import Any
 
 from scope_ls.semantics import versions
 from scope_ls.semantics.scopes.collect.annotations import annotations, quoted_types
-from scope_ls.semantics.scopes.collect.candidates import AsyncGenerator, Generic, ScopeInAnnotation
+from scope_ls.semantics.scopes.collect.candidates import (
+    NOTABLE_CALLEES,
+    AsyncGenerator,
+    Generic,
+    ScopeInAnnotation,
+)
 from scope_ls.semantics.scopes.collect.expressions import keywords
 from scope_ls.semantics.scopes.collect.walker import Saved, Walker, visits
 from scope_ls.semantics.scopes.scope import (
@@ -23,6 +28,7 @@ from scope_ls.semantics.scopes.scope import (
     TYPE_VARIABLE,
 )
 from scope_ls.syntax.nodes import Arrow, FunctionNode
+from scope_ls.syntax.tree import last_name
 
 
 def parameter_nodes(arguments: ast.arguments) -> list[ast.arg]:
@@ -60,6 +66,9 @@ def _defaults(walker: Walker, arguments: ast.arguments) -> None:
 def _decorators(walker: Walker, decorators: list[ast.expr]) -> None:
     walker.expressions(decorators)
     walker.unit.calls += decorators
+    for each in decorators:
+        if last_name(each) in NOTABLE_CALLEES:
+            walker.unit.notable_calls.append((each, walker.scope))
 
 
 @visits(ast.FunctionDef, ast.AsyncFunctionDef)

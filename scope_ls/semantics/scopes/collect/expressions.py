@@ -5,6 +5,7 @@ from typing import Any
 
 from scope_ls.semantics import versions
 from scope_ls.semantics.scopes.collect.candidates import (
+    NOTABLE_CALLEES,
     AsyncComprehension,
     Keywords,
     ScopeInAnnotation,
@@ -24,6 +25,7 @@ from scope_ls.semantics.scopes.scope import (
     SEES_CLASS,
     WALRUS,
 )
+from scope_ls.syntax.tree import last_name
 
 _COMPREHENSION_NAMES = {
     ast.ListComp: "<listcomp>",
@@ -37,6 +39,8 @@ _COMPREHENSION_NAMES = {
 def _call(walker: Walker, node: ast.Call) -> None:
     callee = node.func
     walker.unit.calls.append(callee)
+    if (callee.attr if type(callee) is ast.Attribute else last_name(callee)) in NOTABLE_CALLEES:
+        walker.unit.notable_calls.append((node, walker.scope))
     walker.expression(callee)
     if node.args:
         walker.expressions(node.args)

@@ -6,7 +6,7 @@ from typing import Any
 from scope_ls.semantics import versions
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.collect.annotations import annotations, quoted_types
-from scope_ls.semantics.scopes.collect.candidates import DebugName
+from scope_ls.semantics.scopes.collect.candidates import DebugName, LoopRebinding
 from scope_ls.semantics.scopes.collect.walker import Walker, visits
 from scope_ls.semantics.scopes.scope import ARM, ASSIGN, END_MAYBE, FORK, JOIN, MAYBE, STOP
 from scope_ls.semantics.scopes.unit import ImportStatement
@@ -164,6 +164,8 @@ def _for(walker: Walker, node: ast.For | ast.AsyncFor) -> None:
     if type(node) is ast.AsyncFor and not walker.scope.is_async_function:
         walker.set_aside(node)
     walker.expression(node.iter)
+    if walker.frame:
+        _set_aside_rebinding(walker, node, _names_in(node.target))
     walker.emit(s.LOOP)
     outer = walker.push(s.IN_LOOP, node)
     walker.target(node.target, s.FOR_TARGET)
@@ -172,6 +174,30 @@ def _for(walker: Walker, node: ast.For | ast.AsyncFor) -> None:
     walker.emit(s.LOOP_ELSE)
     walker.block(node.orelse)
     walker.emit(JOIN)
+
+
+def _names_in(target: Any) -> list[str]:
+    if type(target) is ast.Name:
+        return [target.id]
+    if type(target) is ast.Starred:
+        return _names_in(target.value)
+    return [name for each in getattr(target, "elts", ()) for name in _names_in(each)]
+
+
+def _set_aside_rebinding(walker: Walker, statement: Any, names: list[str]) -> None:
+    for name in names:
+        if walker.frame and name in walker.scope.bound and name != "_":
+            loops = (frame.node for frame in walker.frame.outward() if frame.kind == s.IN_LOOP)
+            if loop := next((each for each in loops if name in _variables_of(each)), None):
+                walker.set_aside(LoopRebinding(name, statement, loop))
+
+
+def _variables_of(loop: Any) -> list[str]:
+    """Those of a `while` are what it compares."""
+    if type(loop) is not ast.While:
+        return _names_in(loop.target)
+    tests = loop.test.values if type(loop.test) is ast.BoolOp else [loop.test]
+    return [name for each in tests if type(each) is ast.Compare for name in _names_in(each.left)]
 
 
 @visits(ast.While)
@@ -199,6 +225,8 @@ def _with(walker: Walker, node: ast.With | ast.AsyncWith) -> None:
             walker.unit.managers.append((item.context_expr, node))
         walker.push(s.IN_WITH, node)
         if item.optional_vars:
+            if outer:
+                _set_aside_rebinding(walker, node, _names_in(item.optional_vars))
             walker.target(item.optional_vars, s.WITH_TARGET)
     walker.block(node.body)
     walker.frame = outer
@@ -242,6 +270,8 @@ def _try_except(walker: Walker, node: ast.Try | ast.TryStar) -> None:
         elif handler is not node.handlers[-1]:
             walker.set_aside(handler)
         if handler.name:
+            if outer:
+                _set_aside_rebinding(walker, handler, [handler.name])
             walker.bind(handler.name, s.EXCEPT_TARGET, handler)
         walker.block(handler.body)
         if handler.name:

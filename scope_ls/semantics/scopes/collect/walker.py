@@ -64,7 +64,7 @@ class Walker:
         self, unit: Unit, scope: Scope, unit_for: Callable[[FunctionNode, Scope, bool], Unit] | None
     ) -> None:
         unit.scope, unit.scopes, unit.candidates = scope, [scope], []
-        unit.calls, unit.managers, unit.imports = [], [], []
+        unit.calls, unit.notable_calls, unit.managers, unit.imports = [], [], [], []
         unit.uncompiled, unit.has_dead_code = (), False
         self.unit = unit
         self.unit_for = unit_for

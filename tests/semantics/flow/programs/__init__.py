@@ -1,10 +1,7 @@
 """Small programs by name, with the expected findings beside the code."""
 
-import re
 from pathlib import Path
 
-PROGRAMS = {
-    f"{path.stem}: {name}": source
-    for path in sorted(Path(__file__).parent.glob("*.txt"))
-    for name, source in re.findall(r"(?ms)^## ([^\n]*)\n(.*?)(?=^## |\Z)", path.read_text())
-}
+from tests.support.markers import programs_in
+
+PROGRAMS = programs_in(Path(__file__).parent)

@@ -1,0 +1,147 @@
+"""An inner loop, a `with` or an `except` overwrites a loop's variable, which is read afterwards.
+
+None of them has a scope of its own, so the rest of the outer iteration sees the inner value. A
+search that ends in `break`, and an inner loop that goes on with the same iterator, mean to do that,
+and are left alone.
+
+## Example
+
+```python
+def row_sums(grid):
+    sums = [0] * len(grid)
+    for i, row in enumerate(grid):
+        total = 0
+        for i in range(len(row)):
+            total += row[i]
+        sums[i] = total
+    return sums
+```
+
+## Fixed
+
+```python
+def row_sums(grid):
+    sums = [0] * len(grid)
+    for i, row in enumerate(grid):
+        total = 0
+        for j in range(len(row)):
+            total += row[j]
+        sums[i] = total
+    return sums
+```
+"""
+
+import ast
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from scope_ls.rules.base import Rule
+from scope_ls.rules.findings import WARNING, Finding, Fix, Related
+from scope_ls.semantics.queries import Context, View
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.collect.candidates import LoopRebinding
+from scope_ls.semantics.scopes.occurrences import Occurrence, occurrences, occurrences_within
+from scope_ls.semantics.scopes.scope import Scope
+from scope_ls.semantics.scopes.unit import Candidate
+from scope_ls.syntax.tree import ancestors, contains, end_of, own_nodes, own_statements, start_of
+
+RULE = Rule(__name__, __doc__, WARNING, None)
+_WORDS = {s.FOR_TARGET: "loop", s.WITH_TARGET: "'with'", s.EXCEPT_TARGET: "'except'"}
+
+
+@RULE.on(LoopRebinding)
+def check(candidate: Candidate, context: Context) -> Iterator[Finding]:
+    rebinding, scope = candidate.node, candidate.scope
+    if found := scope.evaluated and context.query(_later_read, scope, rebinding):
+        binding, read = found
+        name, line = rebinding.name, context.unit.line(rebinding.loop)
+        header = getattr(rebinding.loop, "target", None) or rebinding.loop.test
+        yield RULE.finding(
+            binding.span,
+            f"this {_WORDS[binding.role]} overwrites the '{name}' of the loop on line {line}, "
+            f"which line {read.span.line} reads afterwards",
+            [
+                Related(context.unit.span(header), "the outer loop's variable"),
+                Related(read.span, "this no longer gets the outer loop's value"),
+            ],
+            partial(context.peek, _fixes, binding, rebinding.statement),
+        )
+
+
+def _later_read(
+    view: View, scope: Scope, rebinding: LoopRebinding
+) -> tuple[Occurrence, Occurrence] | None:
+    from scope_ls.semantics.flow.dataflow.sources import possible_bindings
+
+    (_, inner, loop), name = rebinding, scope.mangle(rebinding.name)
+    uses = [each for each in _uses(view, scope, name) if contains(loop, each.node)]
+    binding = next((e for e in uses if e.role & s.TARGETS and contains(inner, e.node)), None)
+    if not binding or scope.unit.is_broken or _is_deliberate(rebinding):
+        return None
+    last = loop.body[-1]
+    reads = [
+        each
+        for each in uses
+        if each.role in (s.READ, s.AUGMENT) and not _is_in_body(inner, each.node)
+        if start_of(loop.body[0]) <= start_of(each.node) and end_of(each.node) <= end_of(last)
+    ]
+    for read in sorted(reads, key=lambda each: start_of(each.node) < start_of(inner)):
+        if binding.role == s.EXCEPT_TARGET:
+            # The handler's end unbinds the name, and then nothing reaches the read.
+            if start_of(read.node) >= end_of(_try_of(scope, inner)) and _goes_on(inner):
+                is_rebound = any(e.role & s.GIVES_VALUE for e in _between(uses, inner, read.node))
+                return None if is_rebound else (binding, read)
+        elif binding in possible_bindings(view, read):
+            return binding, read
+    return None
+
+
+def _uses(view: View, scope: Scope, name: str) -> list[Occurrence]:
+    """Those that run with the scope."""
+    scopes = (each for each in scope.unit.scopes if each.host is scope.host)
+    owner = scope.owner(name)
+    return [e for each in scopes if each.owner(name) is owner for e in occurrences(each, name=name)]
+
+
+def _between(uses: list[Occurrence], first: Any, last: Any) -> list[Occurrence]:
+    return [each for each in uses if end_of(first) <= start_of(each.node) < start_of(last)]
+
+
+def _try_of(scope: Scope, handler: ast.ExceptHandler) -> ast.AST:
+    return ancestors(scope.unit.node, handler)[0]
+
+
+def _goes_on(handler: ast.ExceptHandler) -> bool:
+    return not isinstance(handler.body[-1], ast.Raise | ast.Return | ast.Continue | ast.Break)
+
+
+def _is_in_body(statement: Any, node: Any) -> bool:
+    """From the first binding of its header on, and with its `else`."""
+    header = getattr(statement, "iter", None)
+    return contains(statement, node) and not (header and contains(header, node))
+
+
+def _is_deliberate(rebinding: LoopRebinding) -> bool:
+    _, inner, loop = rebinding
+    if not hasattr(inner, "iter"):
+        return False
+    is_search = any(type(each) is ast.Break for each in own_statements(inner.body))
+    is_same_iterator = type(inner.iter) is ast.Name and inner.iter.id in {
+        each.id for each in own_nodes([getattr(loop, "iter", loop)]) if type(each) is ast.Name
+    }
+    return is_search or is_same_iterator
+
+
+def _fixes(view: View, binding: Occurrence, inner: Any) -> Iterator[Fix]:
+    from scope_ls.rules.fixes.renaming import rename_some
+
+    given = [each.context_expr for each in getattr(inner, "items", ())]
+    given = [each for each in given if start_of(each) < start_of(binding.node)]
+    own = [
+        each
+        for each in occurrences_within(binding.scope, binding.name)
+        if each.scope.unit is binding.scope.unit and _is_in_body(inner, each.node)
+        if not any(contains(expression, each.node) for expression in given)
+    ]
+    return rename_some(view, [binding, *own], f"inner_{binding.name.lstrip('_')}", True)

@@ -1,0 +1,127 @@
+"""Code of other libraries that evaluates annotations."""
+
+import ast
+from typing import Any
+
+from scope_ls.semantics.flow import probes
+from scope_ls.semantics.queries import View
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.collect.definitions import parameter_nodes
+from scope_ls.semantics.scopes.definitions import (
+    decorators,
+    definitions,
+    enclosing_statement_scope,
+    header_of,
+)
+from scope_ls.semantics.scopes.occurrences import Place
+from scope_ls.semantics.scopes.referents import qualified_name, resolve, spelling
+from scope_ls.semantics.scopes.scope import Scope
+from scope_ls.semantics.summaries.library import expand
+from scope_ls.semantics.triggers import AnnotationsRead
+from scope_ls.semantics.versions import LAZY_ANNOTATIONS
+from scope_ls.syntax.tree import ancestors, last_name
+
+PYDANTIC, REGISTER = "pydantic", "singledispatch.register"
+_MODELS = expand("pydantic.{BaseModel RootModel main.BaseModel} pydantic_settings.BaseSettings")
+_DISPATCHERS = expand("functools.{singledispatch singledispatchmethod}")
+_HINTS = expand("typing.get_type_hints typing_extensions.get_type_hints")
+_INSPECTORS = expand("inspect.{signature get_annotations} annotationlib.get_annotations")
+_OTHER_NAMESPACES = frozenset(expand("globalns localns globals locals format annotation_format"))
+
+
+def model_base(view: View, cls: Scope) -> Place | None:
+    """The base or the decorator that makes a class a pydantic model, in it or in an ancestor."""
+    pending = [cls]
+    for each in pending:
+        around = enclosing_statement_scope(view.depend_on_scope(each))
+        for node in (*each.node.bases, *decorators(each)):
+            head = node.value if type(node) is ast.Subscript else node
+            referent = resolve(view, around, spelling(head))
+            if referent.name in (*_MODELS, "pydantic.dataclasses.dataclass"):
+                return Place(node, around)
+            pending += [base for base in referent.classes if base not in pending]
+    return None
+
+
+def field_annotations(cls: Scope) -> tuple[ast.expr, ...]:
+    """Those that a model needs."""
+    return tuple(
+        each.annotation
+        for each in cls.node.body
+        if type(each) is ast.AnnAssign and getattr(each.target, "id", "_")[0] != "_"
+        if "ClassVar" not in ast.unparse(each.annotation)
+    )
+
+
+def read_by_models(view: View, root: Scope) -> list[AnnotationsRead]:
+    return [
+        AnnotationsRead(base, PYDANTIC, cls, field_annotations(cls))
+        for cls in root.unit.scopes
+        if cls.type == s.CLASS
+        and cls.evaluated
+        and any(r & s.ANNOTATES for r in cls.bound.values())
+        if (base := model_base(view, cls))
+    ]
+
+
+def read_by_call(view: View, node: Any, scope: Scope) -> AnnotationsRead | None:
+    """For one of the unit's notable calls."""
+    callee, around = getattr(node, "func", node), ancestors(scope.unit.node, node)
+    name = qualified_name(view, scope, spelling(callee))
+    if last_name(callee) == "register" and type(callee) is ast.Attribute:
+        is_bare = callee is node or (len(node.args) == 1 and not node.keywords)
+        name = REGISTER if is_bare and _dispatches(view, scope, callee.value) else ""
+    if (
+        not around
+        or not _evaluates(view, name, node)
+        or probes.is_caught(around, node, "NameError")
+    ):
+        return None
+    if node in getattr(around[0], "decorator_list", ()):
+        takes_function = callee is node or name != REGISTER
+        inner = (each for child in scope.children for each in (child, *child.children))
+        targets = [each for each in inner if header_of(each) is around[0] and takes_function]
+        targets = [each for each in targets if each.type == s.FUNCTION]
+    elif getattr(node, "args", None) and not probes.fallback_around(around, node):
+        referent = resolve(view, scope, spelling(node.args[0]))
+        targets = [each for each in referent.scopes if each.type != s.LAMBDA]
+        if name not in _HINTS and (name == REGISTER or last_name(callee) == "signature"):
+            targets = [each for each in targets if each.type == s.FUNCTION]
+    else:
+        return None
+    return _reading(view, Place(node, scope), name, targets[-1]) if targets else None
+
+
+def _dispatches(view: View, scope: Scope, receiver: ast.expr) -> bool:
+    name = getattr(receiver, "id", "")
+    return any(
+        qualified_name(view, enclosing_statement_scope(function), spelling(each)) in _DISPATCHERS
+        for function in definitions(view, scope.owner(name), name)
+        for each in decorators(function)
+    )
+
+
+def _evaluates(view: View, name: str, node: Any) -> bool:
+    if name in (REGISTER, "pydantic.validate_call"):
+        return True
+    keywords = {each.arg: each.value for each in getattr(node, "keywords", ())}
+    if len(getattr(node, "args", ())) != 1 or not _OTHER_NAMESPACES.isdisjoint(keywords):
+        return False
+    if name in _INSPECTORS:
+        dialect = view.module.skeleton.dialect
+        is_lazy = dialect.target >= LAZY_ANNOTATIONS and not dialect.future_annotations
+        return is_lazy or getattr(keywords.get("eval_str"), "value", None) is True
+    return name in _HINTS and None not in keywords
+
+
+def _reading(view: View, reader: Place, name: str, target: Scope) -> AnnotationsRead:
+    if view.depend_on_scope(target).type == s.CLASS:
+        fields = [each.annotation for each in target.node.body if type(each) is ast.AnnAssign]
+        return AnnotationsRead(reader, name, target, tuple(fields))
+    header = header_of(target)
+    written = [*(each.annotation for each in parameter_nodes(header.args)), header.returns]
+    annotations = tuple(filter(None, written))
+    # From here on, `register` lets all but the first annotation stay unresolved.
+    if name == REGISTER and view.module.options.target >= LAZY_ANNOTATIONS:
+        annotations = annotations[:1]
+    return AnnotationsRead(reader, name, enclosing_statement_scope(target), annotations)

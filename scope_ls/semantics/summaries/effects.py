@@ -1,0 +1,76 @@
+"""All that a function may do to the variables around it, in any branch and through its calls."""
+
+import ast
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from scope_ls.semantics.queries import View
+from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.definitions import definitions
+from scope_ls.semantics.scopes.occurrences import Occurrence, occurrences
+from scope_ls.semantics.scopes.referents import functions_run, resolve, spelling
+from scope_ls.semantics.scopes.scope import Scope
+from scope_ls.semantics.summaries.outer_names import names_in_reach
+
+MOST_FUNCTIONS = 200
+
+
+class Effects(NamedTuple):
+    """Each variable's first read and first write, in the function and the scopes within it."""
+
+    reads: dict[tuple[Scope, str], Occurrence]
+    writes: dict[tuple[Scope, str], Occurrence]
+
+
+def own_effects(view: View, function: Scope) -> Effects:
+    """On the variables of the scopes around it. Builtins count as the module's."""
+    inside, found = dict.fromkeys(view.depend_on_scope(function).walk()), Effects({}, {})
+    for scope in inside:
+        unevaluated = {node for node, is_evaluated in scope.reads() if not is_evaluated}
+        for each in occurrences(scope):
+            if each.name in scope.outer and each.node not in unevaluated:
+                owner = each.owner
+                if owner not in inside and each.role in (s.READ, s.AUGMENT):
+                    found.reads.setdefault((owner, each.name), each)
+                if owner not in inside and each.role & (s.STORES | s.DELETE):
+                    found.writes.setdefault((owner, each.name), each)
+    return found
+
+
+def functions_called(view: View, function: Scope) -> list[Scope]:
+    """It and those of this file that its calls lead to, nearest first, up to `MOST_FUNCTIONS`."""
+    found, seen = [function], {function}
+    for caller in found:
+        for scope, spelt in view.memo(caller, _calls_within):
+            for each in functions_run(view, resolve(view, scope, spelt)):
+                if each not in seen and len(found) < MOST_FUNCTIONS:
+                    seen.add(each)
+                    found.append(each)
+    return found
+
+
+def _calls_within(function: Scope) -> list[tuple[Scope, str]]:
+    """Each callee, with the scope from which to resolve it."""
+    callees = {}
+    for callee in function.unit.calls:
+        root = callee
+        while isinstance(root, ast.Attribute | ast.Call):
+            root = root.value if isinstance(root, ast.Attribute) else root.func
+        callees[root] = callee
+    return list(
+        dict.fromkeys(
+            (scope, spelling(callees[node]))
+            for scope in function.walk()
+            for node, _ in scope.reads()
+            if node in callees
+        )
+    )
+
+
+def globals_in_reach(view: View, names: Iterable[str]) -> set[str]:
+    """These globals, and all that their functions and classes lead to, called or not."""
+    module, found = view.module.scope, set(names)
+    for name in sorted(found):
+        for scope in definitions(view, module, name):
+            found |= view.cached(names_in_reach, scope)
+    return found
