@@ -28,7 +28,8 @@ class Box:
 
 @pytest.mark.skipif(sys.platform == "win32", reason="reads memory with ps")
 def test_edits_and_openings_leave_memory_flat(start, tmp_path):
-    client, text = start(), inspect.getsource(textwrap)
+    # Within a project, the index would grow meanwhile.
+    client, text = start(cwd=tmp_path), inspect.getsource(textwrap)
     client.initialize()
     for held in (
         soak.keep_editing(client, text, 1000),

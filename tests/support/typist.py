@@ -84,6 +84,10 @@ class Typist:
         response = self.client.request(prefix + method, params)
         if "error" in response:
             assert response["error"]["code"] == _RENAME_REFUSED, (response, params, self.text)
+        actions = response.get("result") or [] if method == "codeAction" else []
+        for changes in (each["edit"]["changes"] for each in actions if "edit" in each):
+            for uri in changes.keys() - {self.uri}:
+                del changes[uri]  # a fix in the settings
         self._check(_positions(response))
 
     def compare_with_fresh(self):

@@ -14,7 +14,9 @@ _HEADER = re.compile(r"""\s*\[\s*tool\s*\.\s*["']?scope-ls["']?\s*\]""")
 def place_for_item(text: str, key: str) -> Edit | None:
     """Its text has `{}` for the item. The parser has confirmed that it adds just that."""
     wanted = tomllib.loads(text)
-    table = wanted.setdefault("tool", {}).setdefault("scope-ls", {})
+    if not isinstance(tools := wanted.setdefault("tool", {}), dict):
+        return None
+    table = tools.setdefault("scope-ls", {})
     table[key] = ["item", *table.get(key, ())]
     for edit in _candidates(split_lines(text), key):
         with suppress(tomllib.TOMLDecodeError):

@@ -49,7 +49,9 @@ class Stars:
             target = self._program.layout.target(importer)
             walk = _Walk(self._program, target)
             sources = () if written == "__main__" else tuple(walk.sources(importer, written))
-            key = sources, written in STANDARD and written, target, importer.endswith(".pyi")
+            # Some standard modules, such as `os.path`, have no file to tell them apart by.
+            standard = written.partition(".")[0] in STANDARD and written
+            key = sources, standard, target, importer.endswith(".pyi")
             if importer in sources or file_run_by(importer, written):
                 key = (importer,), written, target, False
             if key not in self._by_source:

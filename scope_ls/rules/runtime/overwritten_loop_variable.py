@@ -80,11 +80,19 @@ def _later_read(
     if not binding or scope.unit.is_broken or _is_deliberate(rebinding):
         return None
     last = loop.body[-1]
+    # A handler around the inner statement is there to tell where that has failed.
+    handlers = [
+        handler
+        for each in ancestors(scope.unit.node, inner)
+        for handler in getattr(each, "handlers", ())
+        if not contains(handler, inner)
+    ]
     reads = [
         each
         for each in uses
         if each.role in (s.READ, s.AUGMENT) and not _is_in_body(inner, each.node)
         if start_of(loop.body[0]) <= start_of(each.node) and end_of(each.node) <= end_of(last)
+        if not any(contains(handler, each.node) for handler in handlers)
     ]
     for read in sorted(reads, key=lambda each: start_of(each.node) < start_of(inner)):
         if binding.role == s.EXCEPT_TARGET:

@@ -53,6 +53,8 @@ def misuses(view: View, root: Scope, owner: Scope, name: str) -> list[Misuse]:
     variable = _Variable(view, root, owner, name)
     if not (variable.hidden or variable.hides_builtin) or root.unit.is_broken:
         return []
+    if owner.parent and name in owner.unit.suspects.get(owner.host, ()):
+        return []  # It may be read before it has a value, which has rules of its own.
     return list(filter(None, map(variable.misuse, variable.reads)))
 
 
@@ -152,7 +154,10 @@ class _Variable:
         if self.types[binding] not in (None, NoneType):
             return False
         if binding.role == s.PARAMETER:
-            given = [defaults_of(scope).get(node.arg), *decorators(scope)]
+            default = defaults_of(scope).get(node.arg)
+            if default and type(default) is not ast.Constant:
+                return True
+            given: list[ast.expr | None] = [*decorators(scope)]
         else:
             given = [value_of(binding) or getattr(around[0], "iter", None)]
         return any(self._may_give_hidden(each) for each in given if each)

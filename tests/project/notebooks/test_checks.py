@@ -119,6 +119,7 @@ def test_every_place_is_within_its_cell(seed):
         records = [{"cell_type": "code", "source": cell} for cell in cells]
         result = analyze(json.dumps({"cells": records}), path="n.ipynb")
         edits = [edit for f in result.findings for fix in f.fixes for edit in fix.edits]
+        edits = [edit for edit in edits if not edit.path]
         for place in [*result.findings, *edits]:
             lines = split_lines(cells[place.cell - 1])
             assert (1, 1) <= (place.line, place.column) <= (place.end_line, place.end_column), cells

@@ -6,6 +6,7 @@ import os
 import pytest
 
 from scope_ls import analyze
+from tests.support import tools
 from tests.support.markers import files_in
 from tests.support.running import run_file
 from tests.support.tools import python
@@ -68,7 +69,7 @@ FIXES = {
         "def f():\n    '''Doc.'''\n    from a import A\n    return A()\n",
     ),
     "for type checkers": (
-        USER + "from a import A\ndef f(x: list[A]): ...\n",
+        USER + 'from a import A\ndef f(x: "list[A]"): ...\n',
         "from typing import TYPE_CHECKING\n\nif TYPE_CHECKING:\n    from a import A\n"
         'def f(x: "list[A]"): ...\n',
     ),
@@ -102,6 +103,19 @@ def test_the_preferred_fix_makes_the_program_run(project, program, fixed):
     assert project.findings("--fix", "--unsafe-fixes") == []
     assert project.read("b.py") == fixed
     assert run_file(project.path / "main.py") is None
+
+
+@pytest.mark.parametrize(("version", "is_eager"), [("3.12", True), ("3.14", False)])
+def test_an_annotation_runs_at_import_only_while_it_is_eager(project, version, is_eager):
+    python = tools.python(version)
+    options = "--target-version", version, "--python", str(python)
+    project.write(files_in(USER + "import a\ndef f(x: a.A): ...\n"))
+    assert bool(project.findings(*options)) == is_eager
+    assert bool(run_file(project.path / "main.py", python)) == is_eager
+    project.write(files_in(USER + "from a import A\ndef f(x: list[A]): ...\n"))
+    assert project.findings("--fix", "--unsafe-fixes", *options) == []
+    assert ('"list[A]"' in project.read("b.py")) == is_eager
+    assert run_file(project.path / "main.py", python) is None
 
 
 def test_an_import_that_others_take_from_here_is_not_moved(project):
