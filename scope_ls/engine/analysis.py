@@ -222,6 +222,10 @@ class Analysis:
 
 def _once_each(findings: list[Finding]) -> list[Finding]:
     keyed = [finding for finding in findings if finding.once_per]
-    keyed.sort(key=lambda finding: (SEVERITIES.index(finding.severity), finding.span), reverse=True)
+    # Several units may report one place, and their order depends on the edits so far.
+    keyed.sort(
+        key=lambda f: (SEVERITIES.index(f.severity), f.span, [r.span for r in f.related]),
+        reverse=True,
+    )
     shown = {(finding.rule, finding.once_per): finding for finding in keyed}
     return [finding for finding in findings if not finding.once_per] + list(shown.values())

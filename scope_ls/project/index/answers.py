@@ -27,6 +27,13 @@ def _is_supplied(program: Program, path: str, name: str) -> bool:
     return users.is_in_builtins(path, name) or any(any(users.setters(m, name)) for m in modules)
 
 
+def _is_rebuilt(program: Program, path: str, model: str) -> bool:
+    """Such a module often goes through its models in a loop, so the two words are all we ask."""
+    files = program.mentions.files(path, model, ("model_rebuild", "update_forward_refs"), (model,))
+    program.modules.consulted.update(files)
+    return bool(files)
+
+
 ANSWERS: dict[str, Callable[..., Any]] = {
     queries.faults.name: faults,
     queries.failures_through.name: lambda program, path: program.cycles.failing_through(path),
@@ -39,6 +46,7 @@ ANSWERS: dict[str, Callable[..., Any]] = {
     queries.escape_state.name: functions.escape_state,
     queries.constants_passed.name: functions.constants_passed,
     queries.outside_call.name: functions.outside_call,
+    queries.is_rebuilt.name: _is_rebuilt,
     queries.providers.name: missing_names.providers,
     queries.builtins_setting.name: missing_names.builtins_setting,
 }

@@ -42,7 +42,9 @@ def providers(program: Program, path: str, name: str, attribute: str) -> tuple[P
             loaded = [e for e in resolved.modules if e.endswith(".py") and e not in own_packages]
             source, _, last = (dotted, "", taken) if taken else dotted.rpartition(".")
             statement = f"from {source} import {last}" if source else f"import {last}"
-            offers.append(Provider(statement, path in program.graph.closure([module, *loaded])))
+            offers.append(
+                Provider(statement, not taken, path in program.graph.closure([module, *loaded]))
+            )
     return tuple(offers[:_MOST_PROVIDERS])
 
 

@@ -1,9 +1,11 @@
 """The fixes that give a variable the first value that it lacks."""
 
 import ast
+from collections.abc import Iterator
 from typing import Any
 
-from scope_ls.rules.findings import Fix, likely_if
+from scope_ls.rules.findings import POSSIBLE, Fix, likely_if
+from scope_ls.rules.fixes.renaming import unused_name
 from scope_ls.rules.fixes.statements import (
     insert_before,
     insert_before_uses,
@@ -15,6 +17,7 @@ from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.definitions import value_of
 from scope_ls.semantics.scopes.occurrences import Occurrence, occurrences_within
 from scope_ls.semantics.scopes.scope import Scope
+from scope_ls.syntax.edits import Edit
 from scope_ls.syntax.tree import LOOPS, ancestors, blocks, end_of, start_of
 
 _EMPTY: dict[type, str] = {
@@ -61,13 +64,14 @@ def initialise(read: Occurrence, namesake: Occurrence | None, is_likely: bool) -
     return Fix(f"Initialise it here: '{text}'", edits, likely_if(is_likely and value), (read.name,))
 
 
-def initialise_above(owner: Scope, name: str) -> Fix:
-    """For a variable that some path leaves unbound. Every read of it gets the same fix."""
+def initialise_above(read: Occurrence) -> Fix:
+    """For a variable that some path leaves unbound. Every read of it gets the same edit."""
+    owner, name = read.owner, read.name
     uses = [each for each in occurrences_within(owner, name) if each.scope.unit is owner.unit]
     reads = [each for each in uses if each.role in (s.READ, s.AUGMENT)]
     values = [value_of(each) for each in uses if each.role & s.GIVES_VALUE]
     operator, operand = next(filter(None, map(update_of, reads)), (None, None))
-    value, is_likely = "None", bool(reads) and _is_tested(min(reads, key=lambda each: each.span))
+    value, is_likely = "None", _is_tested(read)
     if isinstance(operator, _START_FROM_NOTHING):
         start = next(filter(None, map(_empty_like, (*values, operand))), None)
         value, is_likely = start or "0", bool(start)
@@ -84,9 +88,24 @@ def initialise_above(owner: Scope, name: str) -> Fix:
     )
 
 
+def keep_exception(handled: Occurrence) -> Iterator[Fix]:
+    """Copy what `except ... as` binds to a variable that outlasts the handler."""
+    owner, name, unit = handled.owner, handled.name, handled.scope.unit
+    if name != handled.node.name or handled.scope is not owner:
+        return
+    new = unused_name(owner, "caught")
+    edits = [Edit(handled.span, new), *insert_before(unit, handled.node.body[0], f"{name} = {new}")]
+    if len(owner.bindings(name)) == 1:
+        statement: Any = ancestors(unit.node, handled.node)[0]
+        edits += insert_before(unit, statement, f"{name} = None")
+    yield Fix(
+        f"Keep the exception in '{name}' after the handler", tuple(sorted(edits)), POSSIBLE, (name,)
+    )
+
+
 def _is_tested(read: Occurrence) -> bool:
     """Whether the read asks if there is a value at all."""
-    node = read.node
+    node = parent = read.node
     for parent in ancestors(read.scope.unit.node, node):
         match parent:
             case ast.Compare(_, [ast.Is() | ast.IsNot()], [ast.Constant(None)]):

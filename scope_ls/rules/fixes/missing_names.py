@@ -33,20 +33,21 @@ _DISTINCTIVE_LENGTH = 7
 def missing_imports(view: View, read: Occurrence) -> list[Fix]:
     """An import is likely meant only if there is no other to choose."""
     name, operation, options = read.name, operation_on(read), view.module.options
-    attribute = operation if operation not in (None, CALL, CLASS_TEST) else ""
+    attribute = operation if operation and operation not in (CALL, CLASS_TEST) else ""
     if read.scope.declared.get(name) or name != read.node.id:
         return []
-    if module := _standard_import(name, attribute or "", options.target):
-        return [_import_fix(view, read, f"import {module}", bool(attribute))]
+    if module := _standard_import(name, attribute, options.target):
+        return [_import_fix(view, read, f"import {module}", True)]
     # A plain word such as `result` is a variable, whatever other modules have of that name.
     if not (operation or name[0].isupper()):
         return []
-    own = providers(options.project, name, attribute or "") or ()
-    sources = [each for each in _SOURCES if _has(each, name, options.target)][:_MOST_STANDARD]
+    own = providers(options.project, name, attribute) or ()
+    sources = [e for e in _SOURCES if _has(e, name, attribute, options.target)][:_MOST_STANDARD]
     is_plain = name[0].isupper() or len(name) >= _DISTINCTIVE_LENGTH
+    is_only = len(own) == 1 and not sources
     fixes = [
-        _import_fix(view, read, statement, len(own) == 1 and not sources and is_plain, is_cyclic)
-        for statement, is_cyclic in own
+        _import_fix(view, read, statement, is_only and (is_plain or is_module), is_cyclic)
+        for statement, is_module, is_cyclic in own
         if read.scope.unit.scope.parent or not is_cyclic
     ]
     for source in sources:
@@ -65,9 +66,12 @@ def _standard_import(name: str, attribute: str, target: Version) -> str | None:
     return f"{name}.{attribute}" if standard_stub(f"{name}.{attribute}", target) else None
 
 
-def _has(module: str, name: str, target: Version) -> bool:
+def _has(module: str, name: str, attribute: str, target: Version) -> bool:
     words = _words_of(module, target)
-    return (words is None or name in words) and name in standard_module(module, target).names
+    if not (words is None or name in words) or name not in standard_module(module, target).names:
+        return False
+    known = standard_module(module, target).members
+    return not attribute or attribute in known | standard_module(f"{module}.{name}", target).names
 
 
 @cache

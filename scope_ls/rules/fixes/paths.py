@@ -44,7 +44,7 @@ def path_fixes(trigger: UnboundRead, may_initialise: bool) -> list[Fix]:
         return []
     fixes = [*path.acquire_first(), *path.raise_in_last_branch(), *path.raise_again()]
     if may_initialise and path.name in path.unit.source.slice(path.first_binding):
-        first = initialise_above(path.owner, path.name)
+        first = initialise_above(trigger.read)
         # Code that asks whether there is a value means to go on without one.
         fixes.insert(0 if first.is_preferred else len(fixes), first)
     return sorted(fixes, key=lambda fix: fix.grade)
@@ -105,20 +105,22 @@ class _Path:
                 margin = margin_of(self.unit, statement.cases[0].pattern)
                 yield from self._raise(statement, blocks(statement), [node], margin, "case _")
                 return
-            if (
-                type(statement) is ast.If
-                and not statement.orelse
-                and turn in (Turn.TRUE, Turn.FALSE)
-            ):
-                chain = [statement]
-                while is_elif(self.unit, chain[0]):
-                    chain.insert(0, self.around(chain[0])[0])
-                if self.is_over(chain[0]):
+            if type(statement) is ast.If and turn in (Turn.TRUE, Turn.FALSE):
+                chain = self._chain_of(statement)
+                if not chain[-1].orelse and self.is_over(chain[0]):
                     bodies, tests = [e.body for e in chain], [e.test for e in chain]
-                    yield from self._raise(
-                        chain[0], bodies, tests, margin_of(self.unit, statement), "else"
-                    )
+                    margin = margin_of(self.unit, statement)
+                    yield from self._raise(chain[0], bodies, tests, margin, "else")
                     return
+
+    def _chain_of(self, branch: ast.If) -> list[Any]:
+        """An `if` and each of its `elif`s."""
+        chain: list[Any] = [branch]
+        while is_elif(self.unit, chain[0]):
+            chain.insert(0, self.around(chain[0])[0])
+        while chain[-1].orelse and is_elif(self.unit, chain[-1].orelse[0]):
+            chain.append(chain[-1].orelse[0])
+        return chain
 
     def _raise(
         self, statement: Any, bodies: list[Any], tests: list[Any], margin: str, clause: str

@@ -6,6 +6,7 @@ from functools import partial
 from scope_ls.rules.base import Rule
 from scope_ls.rules.findings import POSSIBLE, Finding, Fix, Related
 from scope_ls.rules.fixes.declarations import reach_enclosing
+from scope_ls.rules.fixes.initialising import keep_exception
 from scope_ls.rules.fixes.unbound import unbound_local_fixes
 from scope_ls.rules.runtime._reasons import lowered
 from scope_ls.semantics.queries import Context, View
@@ -106,7 +107,10 @@ def report(rule: Rule, trigger: UnboundRead, context: Context, state: str) -> Fi
 
 def _fixes(view: View, trigger: UnboundRead, hidden: Occurrence | bool) -> Iterator[Fix]:
     read, owner = trigger.read, trigger.read.owner
-    if trigger.unbinder:
+    is_handled_only = owner.bound.get(read.name) == s.EXCEPT_TARGET
+    if unbinder := trigger.unbinder or (is_handled_only and bindings_of(owner, read.name)[0]):
+        if unbinder.role == s.EXCEPT_TARGET and unbinder.span < read.span:
+            yield from keep_exception(unbinder)
         return
     is_own_read = read.scope.host is owner and read.scope.private == owner.private
     fixes: list[Fix] = []

@@ -3,7 +3,7 @@
 Quotes, `from __future__ import annotations` and Python 3.14 only put the evaluation off. These do
 it: `register` of a `singledispatch` function, `get_type_hints`, `inspect.signature` and
 `get_annotations` where they evaluate, `validate_call`, and a pydantic model whose bases this file
-shows. Models are left alone in a file that uses `model_rebuild` or `defer_build`.
+shows. A model is left alone if its file, or one that imports it, uses `model_rebuild`.
 
 ## Example
 
@@ -38,10 +38,12 @@ from scope_ls.rules.base import Rule
 from scope_ls.rules.findings import WARNING, Finding, Related
 from scope_ls.rules.fixes.imports import import_at_run_time
 from scope_ls.rules.runtime._unbound_reads import first_binding
+from scope_ls.semantics.modules.project import is_rebuilt
 from scope_ls.semantics.queries import Context, View
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.availability import typing_only_names
 from scope_ls.semantics.scopes.occurrences import Occurrence
+from scope_ls.semantics.scopes.scope import Scope
 from scope_ls.semantics.triggers import AnnotationsRead
 from scope_ls.semantics.versions import LAZY_ANNOTATIONS
 from scope_ls.syntax.tree import contains
@@ -86,8 +88,11 @@ def _missing(
                 is_missing = node.id in names and not (is_evaluated or scope.owner(node.id).parent)
                 if is_missing and any(contains(each, node) for each in trigger.annotations):
                     found.append(Occurrence(node.id, s.READ, node, scope))
-    if found and is_model and _is_rebuilt(view):
-        return []
+    if found and is_model:
+        # A model that is not complete looks again when it is used, among its user's variables.
+        users = [unit.scope for unit in view.functions_using(trigger.holder.name)]
+        found = [read for read in found if not any(read.name in each.bound for each in users)]
+        found = [] if _is_rebuilt(view, trigger.holder) else found
     return [
         (read, binding)
         for read in found
@@ -96,7 +101,10 @@ def _missing(
     ]
 
 
-def _is_rebuilt(view: View) -> bool:
+def _is_rebuilt(view: View, model: Scope) -> bool:
     for unit in view.module.functions.values():
         view.depend_on(unit)
-    return bool(view.module.source.lines_matching(_REBUILDS))
+    module = view.module
+    return bool(
+        module.source.lines_matching(_REBUILDS) or is_rebuilt(module.options.project, model.name)
+    )

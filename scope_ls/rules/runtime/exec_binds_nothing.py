@@ -47,6 +47,8 @@ from scope_ls.syntax.tree import end_of, own_nodes, start_of
 RULE = Rule(__name__, __doc__, WARNING, "KeyError")
 _HOLE = "_hole_"
 """Stands for a part of a string that is filled in at run time."""
+_UNSEEN = "_hole_all_"
+"""Stands for the names of code of which no part shows."""
 
 
 class _Lookup(NamedTuple):
@@ -61,7 +63,8 @@ class _Lookup(NamedTuple):
 def check(trigger: CallsExec, context: Context) -> Iterator[Finding]:
     unit, is_old = context.unit, context.target < SNAPSHOT_LOCALS
     found = context.query(_failing_lookups, trigger.function)
-    for call, lookup in found:
+    # One finding for each `exec`, at the first lookup.
+    for call, lookup in dict(reversed(found)).items():
         yield RULE.finding(
             unit.span(lookup.node),
             f"from Python 3.13, this cannot see what the exec() on line {unit.line(call)} binds",
@@ -90,7 +93,7 @@ def _may_mean(view: View, function: Scope, wanted: set[str], bound: set[str]) ->
     is_open = any(_HOLE in name for name in bound)
     for name in wanted:
         if _HOLE in name:
-            if bound:
+            if bound - {_UNSEEN} or (bound and name != _UNSEEN):
                 return True
         elif name not in function.bound and (
             name in bound or (is_open and not view.module.has(name))
@@ -115,6 +118,11 @@ def _callee(view: View, function: Scope, node: Any) -> str | None:
 def _lookup(view: View, function: Scope, node: Any) -> _Lookup | None:
     if _callee(view, function, node) in ("eval", "exec"):
         names = _names_in(view, function, node.args[0], ast.Load)
+        # What a call or a variable gives is as likely a literal, from a file or from the user.
+        is_given = function.bound.get(getattr(node.args[0], "id", "")) == s.PARAMETER
+        is_opaque = isinstance(node.args[0], ast.Name | ast.Subscript | ast.Attribute | ast.Call)
+        if _text_of(view, function, node.args[0]) == _HOLE and is_opaque and not is_given:
+            names = {_UNSEEN}
         if node.func.id == "exec":
             names = {each for each in names if _HOLE not in each}
             names -= _names_in(view, function, node.args[0], ast.Store)
@@ -158,7 +166,7 @@ def _names_in(view: View, function: Scope, source: ast.expr, context: type) -> s
     text = _text_of(view, function, source).strip()
     tree = parse_fragment(text)
     if text == _HOLE or not isinstance(tree, ast.Module):
-        return {_HOLE}
+        return {_UNSEEN if context is ast.Store else _HOLE}
     names = set()
     for node in own_nodes(tree.body):
         if type(node) is ast.Name and type(node.ctx) is context:

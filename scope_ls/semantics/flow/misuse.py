@@ -169,7 +169,8 @@ class _Variable:
             is_foreign = (
                 callee.rpartition(".")[2][:1].isupper() and callee.split(".")[0] != self.name
             )
-            return is_foreign or bool(_GIVES_MODULES.search(callee))
+            is_loader = self.name in callee.rpartition(".")[2].split("_")[1:]
+            return is_foreign or is_loader or bool(_GIVES_MODULES.search(callee))
         if last_name(node):
             return last_name(node) == self.name or bool(_GIVES_MODULES.search(ast.unparse(node)))
         parts = [each for each in ast.iter_child_nodes(node) if isinstance(each, ast.expr)]

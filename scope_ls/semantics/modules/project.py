@@ -84,6 +84,7 @@ class Provider(NamedTuple):
 
     statement: str
     """The import that brings the name."""
+    is_module: bool
     is_cyclic: bool
     """Importing it loads the module that asked."""
 
@@ -161,6 +162,8 @@ constants_passed = ProjectQuery[tuple[str, ...]]("constants_passed")
 """The source of what other modules pass, given a top-level function and its parameter."""
 outside_call = ProjectQuery[Location]("outside_call")
 """Where another module calls this top-level function or class."""
+is_rebuilt = ProjectQuery[bool]("is_rebuilt")
+"""Whether a module that takes this class's name rebuilds pydantic models."""
 providers = ProjectQuery[tuple[Provider, ...]]("providers")
 """Given an undefined name, and the attribute that is read of it, if any."""
 builtins_setting = ProjectQuery[SettingPlace]("builtins_setting")

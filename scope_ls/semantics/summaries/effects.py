@@ -51,18 +51,18 @@ def functions_called(view: View, function: Scope) -> list[Scope]:
 
 def _calls_within(function: Scope) -> list[tuple[Scope, str]]:
     """Each callee, with the scope from which to resolve it."""
-    callees = {}
+    callees: dict[ast.expr, list[ast.expr]] = {}
     for callee in function.unit.calls:
         root = callee
         while isinstance(root, ast.Attribute | ast.Call):
             root = root.value if isinstance(root, ast.Attribute) else root.func
-        callees[root] = callee
+        callees.setdefault(root, []).append(callee)
     return list(
         dict.fromkeys(
-            (scope, spelling(callees[node]))
+            (scope, spelling(callee))
             for scope in function.walk()
             for node, _ in scope.reads()
-            if node in callees
+            for callee in callees.get(node, ())
         )
     )
 

@@ -13,6 +13,7 @@ from scope_ls.semantics.options import Options
 from scope_ls.semantics.queries import Context
 from scope_ls.semantics.summaries import returns
 from scope_ls.syntax.source import Span
+from tests.rules.runtime.programs import PROGRAMS as RULE_PROGRAMS
 from tests.semantics.flow.programs import PROGRAMS
 
 SEEDS = range(20 * int(os.environ.get("SCOPE_LS_TEST_SCALE", "1")))
@@ -37,10 +38,11 @@ def random_edit(chance, lines, words):
     return Span(number + 1, 0, *end), f"{indent}{other}\n"
 
 
+@pytest.mark.parametrize("programs", [PROGRAMS, RULE_PROGRAMS], ids=["flow", "rules"])
 @pytest.mark.parametrize("seed", SEEDS)
-def test_edited_equals_fresh(seed):
+def test_edited_equals_fresh(seed, programs):
     chance = random.Random(seed)
-    text = "".join(chance.sample(list(PROGRAMS.values()), 3))
+    text = "".join(chance.sample(list(programs.values()), 3))
     words = re.findall(r"\w+", re.sub("#.*", "", text))
     document = Document(text, Options())
     for _ in range(40):

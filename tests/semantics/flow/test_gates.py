@@ -11,12 +11,17 @@ from scope_ls.semantics import trigger_sources
 from scope_ls.semantics.flow import reachability
 from scope_ls.semantics.flow.suspects import suspect_names
 from scope_ls.semantics.options import Options
+from tests.rules.runtime.programs import PROGRAMS as RULE_PROGRAMS
 from tests.semantics.flow.programs import PROGRAMS
 from tests.semantics.flow.random_functions import Writer
 
 SEEDS = range(150 * int(os.environ.get("SCOPE_LS_TEST_SCALE", "1")))
 OPTIONS = Options(builtins=frozenset({"ask", "items", "Trouble", "suppress"}))
-SOURCES = [*PROGRAMS.values(), *(Writer(seed, seed % 2).function() for seed in SEEDS)]
+SOURCES = [
+    *PROGRAMS.values(),
+    *RULE_PROGRAMS.values(),
+    *(Writer(seed, seed % 2).function() for seed in SEEDS),
+]
 
 
 def findings():

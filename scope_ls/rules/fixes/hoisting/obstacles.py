@@ -107,6 +107,9 @@ def captures_of(view: View, function: Scope) -> dict[str, Scope]:
     for name, owner in owners.items():
         if owner.type == s.TYPE_PARAMETERS:
             raise CannotMove(f"it uses the type parameter '{name}'")
+        # Where the comprehension is inlined, the two variables may share a cell for this closure.
+        if owner.type == s.COMPREHENSION and owner.host.parent and name in owner.host.outer:
+            raise CannotMove(f"its comprehension hides a '{name}' that is in use around it")
     return {
         name: owner
         for name, owner in owners.items()
