@@ -8,6 +8,8 @@ the variable does not hold one:
 - it is called as only the builtin is, as in `type(x).__name__` and `for i in range(n)`;
 - the attribute that is read is one of the hidden standard module's, as `time.sleep` is.
 
+Each binding is reported once, at its first such use.
+
 ## Example
 
 ```python
@@ -29,6 +31,7 @@ def report(rows, prices):
 ```
 """
 
+import ast
 from collections.abc import Iterator
 from functools import partial
 
@@ -52,13 +55,14 @@ def check(trigger: HidingVariable, context: Context) -> Iterator[Finding]:
         outer = f"the '{name}' from line {hidden.span.line}" if hidden else "the builtin"
         related = [Related(binding.span, f"this {what} hides it")]
         related += [Related(hidden.span, f"the '{name}' that is hidden")] if hidden else []
-        yield RULE.finding(
+        finding = RULE.finding(
             read.span,
             f"'{name}' here is the {what} from line {binding.span.line}, not {outer}",
             related,
             partial(context.peek, _fixes, read, binding),
             raises=raises,
         )
+        yield finding._replace(once_per=str(binding.span))
 
 
 def _fixes(view: View, read: Occurrence, binding: Occurrence) -> Iterator[Fix]:
@@ -79,7 +83,5 @@ def _fixes(view: View, read: Occurrence, binding: Occurrence) -> Iterator[Fix]:
 
 
 def _is_passed_by_name(view: View, name: str) -> bool:
-    import ast
-
     nodes = (node for unit in view.module.units for node in ast.walk(unit.node))
     return any(type(each) is ast.keyword and each.arg == name for each in nodes)

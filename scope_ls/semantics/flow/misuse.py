@@ -29,7 +29,7 @@ from scope_ls.semantics.summaries.values import (
     operation_on,
     type_bound_by,
 )
-from scope_ls.syntax.tree import LOOPS, ancestors, last_name
+from scope_ls.syntax.tree import LOOPS, ancestors, blocks, contains, last_name
 
 _COMMON_ATTRIBUTES = frozenset(
     name for kind in (str, list, dict, set, datetime.date, io.StringIO) for name in dir(kind)
@@ -148,8 +148,7 @@ class _Variable:
         node, scope = binding.node, binding.scope
         if binding.role != s.PARAMETER:
             around = ancestors(scope.unit.node, node)
-            is_optional = self.hidden and self.hidden.owner is self.owner
-            if is_optional and any(type(each) is ast.ExceptHandler for each in around):
+            if self._is_fallback(node, around):
                 return True
         if self.types[binding] not in (None, NoneType):
             return False
@@ -161,6 +160,22 @@ class _Variable:
         else:
             given = [value_of(binding) or getattr(around[0], "iter", None)]
         return any(self._may_give_hidden(each) for each in given if each)
+
+    def _is_fallback(self, node: Any, around: list[Any]) -> bool:
+        """Whether it stands above the scope's own import or definition, or in another branch."""
+        if not self.hidden or self.hidden.owner is not self.owner or not around:
+            return False
+        first, unit = self.hidden.node, self.owner.unit
+        if around[-1] is not unit.node:
+            return False
+        branches = (
+            block for each in around[:-1] if isinstance(each, ast.stmt) for block in blocks(each)
+        )
+        return node.lineno < first.lineno or any(
+            any(contains(each, first) for each in block)
+            and not any(contains(e, node) for e in block)
+            for block in branches
+        )
 
     def _may_give_hidden(self, node: Any) -> bool:
         if type(node) is ast.Call:
@@ -213,8 +228,6 @@ class _Variable:
         module, host = self.owner, read.scope.host
         if host is module or binding.scope is not module:
             return True
-        if self.hidden and self.hidden.node.lineno > binding.node.lineno:
-            return False
         around = ancestors(module.node, binding.node)
         statement = next((each for each in around if isinstance(each, ast.stmt)), binding.node)
         loops = [each for each in around if isinstance(each, LOOPS)]
