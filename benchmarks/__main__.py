@@ -28,7 +28,7 @@ SECTIONS = {
 def main():
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--only", nargs="+", choices=SECTIONS, default=list(SECTIONS))
-    parser.add_argument("--python", help="a Python 3.14 (default: from PATH, else by micromamba)")
+    parser.add_argument("--python", help="a Python 3.15 (default: from PATH, else by micromamba)")
     parser.add_argument("--runs", type=int, default=5, help="rounds of each measurement")
     parser.add_argument("--peers", nargs="*", help="only these, such as: ruff ty")
     parser.add_argument("--project", default="twisted", help="the untuned project, as pip names it")

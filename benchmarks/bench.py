@@ -24,7 +24,7 @@ lint.select = [
 ]
 """,
     "ty.toml": """
-environment.python-version = "3.14"
+environment.python-version = "3.15"
 [rules]
 all = "ignore"
 unresolved-reference = "error"
@@ -32,7 +32,7 @@ possibly-unresolved-reference = "warn"
 unresolved-global = "warn"
 """,
     "pyrefly.toml": """
-python-version = "3.14"
+python-version = "3.15"
 preset = "off"
 check-unannotated-defs = true
 errors = { unknown-name = "error", unbound-name = "error" }

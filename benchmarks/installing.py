@@ -68,12 +68,12 @@ def _pip(environment: Path, *arguments: str | Path, check: bool = True) -> None:
 
 
 def _find_python(folder: Path) -> str | Path:
-    return shutil.which("python3.14") or _from_conda_forge(folder / "python")
+    return shutil.which("python3.15") or _from_conda_forge(folder / "python")
 
 
 def _from_conda_forge(prefix: Path) -> Path:
     if not shutil.which("micromamba"):
-        raise SystemExit("no python3.14 or micromamba on PATH: name an interpreter with --python")
-    command = ["micromamba", "create", "-qy", "-p", prefix, "-c", "conda-forge", "python=3.14"]
+        raise SystemExit("no python3.15 or micromamba on PATH: name an interpreter with --python")
+    command = ["micromamba", "create", "-qy", "-p", prefix, "-c", "conda-forge", "python=3.15"]
     subprocess.run(command, check=True, stdout=sys.stderr)
     return prefix / "bin/python"

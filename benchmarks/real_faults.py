@@ -56,7 +56,7 @@ def _arguments() -> argparse.Namespace:
     )
     parser.add_argument("--list-misses", action="store_true", help="list what scope-ls misses")
     parser.add_argument("--peers", nargs="*", choices=PEERS, default=list(PEERS), help="only these")
-    parser.add_argument("--python", help="a Python 3.14 (default: from PATH, else by micromamba)")
+    parser.add_argument("--python", help="a Python 3.15 (default: from PATH, else by micromamba)")
     parser.add_argument(
         "--folder",
         type=Path,

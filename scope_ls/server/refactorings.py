@@ -12,7 +12,7 @@ MOVE = types.CodeActionKind.RefactorMove.value
 
 def moves(connection: Connection, buffer: Buffer, params: types.CodeActionParams) -> list[Json]:
     # An editor asks by itself at every move of the cursor.
-    is_automatic = params.context.trigger_kind is types.CodeActionTriggerKind.Automatic
+    is_automatic = params.context.trigger_kind == types.CodeActionTriggerKind.Automatic
     line, column, _, _ = buffer.span(params.range)
     if not (move := move_at(buffer.file.document, line, column, is_exact=is_automatic)):
         return []

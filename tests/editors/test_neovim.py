@@ -64,6 +64,12 @@ def test_quick_fix_of_a_finding_that_ty_also_has(nvim):
     settles(nvim.text, sample.RESPELT)
 
 
+def test_moving_a_lambda_out(nvim):
+    nvim.lua("vim.api.nvim_buf_set_lines(0, 0, -1, true, {'def f(k):', '    return lambda: k'})")
+    nvim.apply_fix((2, 13), "to module level")
+    eventually(lambda: "    return functools.partial(_f_lambda, k)\n" in nvim.text())
+
+
 def test_rename_refuses_a_conflict_and_renames_the_variable(nvim):
     nvim.go_to(sample.FREE)
     nvim.command("ScopeRename total")

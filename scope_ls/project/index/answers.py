@@ -47,6 +47,7 @@ ANSWERS: dict[str, Callable[..., Any]] = {
     queries.constants_passed.name: functions.constants_passed,
     queries.outside_call.name: functions.outside_call,
     queries.is_rebuilt.name: _is_rebuilt,
+    queries.is_taken.name: lambda program, path, name: program.users.is_taken(path, name),
     queries.providers.name: missing_names.providers,
     queries.builtins_setting.name: missing_names.builtins_setting,
 }

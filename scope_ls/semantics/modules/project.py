@@ -166,7 +166,9 @@ is_rebuilt = ProjectQuery[bool]("is_rebuilt")
 """Whether a module that takes this class's name rebuilds pydantic models."""
 providers = ProjectQuery[tuple[Provider, ...]]("providers")
 """Given an undefined name, and the attribute that is read of it, if any."""
+is_taken = ProjectQuery[bool]("is_taken")
+"""Whether another module would get this name from the asking one, by a star import too."""
 builtins_setting = ProjectQuery[SettingPlace]("builtins_setting")
 
-FOR_FIXES = (cycle_fixes.name, providers.name, builtins_setting.name)
+FOR_FIXES = (cycle_fixes.name, providers.name, is_taken.name, builtins_setting.name)
 """No finding rests on these."""

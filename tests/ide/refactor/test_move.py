@@ -112,6 +112,7 @@ def test_captures_become_parameters_and_the_layout_stays():
         ("g = 1\ndef f():\n def $g(): return 2\n return g()\nprint(f(), g)", "return _g()"),
         ("def f():\n def $len(a): return 2\n return len('')\nprint(f(), len(''))", "_len('')"),
         ("def f():\n def $test_a(): return 2\n return test_a()\nprint(f())", "def _test_a()"),
+        ("def f():\n def $__getattr__(n): return n\n return 1\nprint(f())", "def _getattr(n)"),
         # A direct call passes the value of the moment.
         ("def f(k):\n def $g(): return k\n k = 2\n return g()\nprint(f(1))", "g(k)"),
         ("for k in 1, 2:\n print([max([1], key=$lambda n: j) for j in (k,)])", "partial(_key, j)"),

@@ -107,3 +107,11 @@ def test_the_setting_goes_into_the_table_that_holds(project):
     project.write({"sub/pyproject.toml": "", "sub/a.py": "print(missing)\n"})
     paths = [e.get("path") for fix in project.findings()[0]["fixes"] for e in fix["edits"]]
     assert "pyproject.toml" in paths and "sub/pyproject.toml" not in paths
+
+
+def test_a_function_that_moves_out_stays_out_of_star_imports(project):
+    saver = "import pickle\ndef save():\n    def hook(): ...\n    return pickle.dumps(hook)\n"
+    main = "hook = 1\nfrom saver import *\nassert save() and hook == 1\n"
+    project.write({"pyproject.toml": "", "saver.py": saver, "main.py": main})
+    assert project.findings("--fix", "--unsafe-fixes") == []
+    assert run_file(project.path / "main.py") is None

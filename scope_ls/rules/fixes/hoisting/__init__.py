@@ -22,6 +22,7 @@ from scope_ls.rules.fixes.top_level import (
     statement_at,
     unused_global,
 )
+from scope_ls.semantics.modules.project import is_taken
 from scope_ls.semantics.queries import View
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.occurrences import Place
@@ -30,6 +31,9 @@ from scope_ls.syntax.edits import Edit
 from scope_ls.syntax.tree import ancestors, last_name
 
 __all__ = ["CannotMove", "move_out", "title_of"]
+
+_HOOKS = re.compile(r"(?i)__|test|pytest_|set_?up|tear_?down|load_tests")
+"""Names that mean something to Python or to a test runner once a module has them."""
 
 
 def title_of(function: Scope) -> str:
@@ -90,13 +94,13 @@ def _gap(view: View, top: ast.stmt, imports: list[Edit]) -> str:
 
 def _new_name(view: View, function: Scope, users: list[Scope], is_shared: bool) -> str:
     name, parent = function.name, users[0]
-    # At module level, pytest would take such a name for a test's.
-    may_keep = not (is_shared or name.startswith("test") or parent.enclosing_owner(name).parent)
+    may_keep = not (is_shared or _HOOKS.match(name) or parent.enclosing_owner(name).parent)
     if function.type == s.LAMBDA:
         around: Any = ancestors(function.unit.node, function.node)[0]
         label = getattr(around, "arg", None) or last_name(getattr(around, "targets", [around])[0])
         name = label or f"{parent.host.name}_lambda".replace("<module>_", "")
-    elif may_keep and is_unused(view, name):
+    # A star import of this module must bring no new name.
+    elif may_keep and is_unused(view, name) and not is_taken(view.module.options.project, name):
         return name
     return unused_global(view, "_" + re.sub(r"\W", "", name).strip("_"), [*users, function])
 
