@@ -49,7 +49,7 @@ def _string(value: object, _: type) -> str:
 
 def _action_context(value: Json, _: type) -> types.CodeActionContext:
     """Its diagnostics come from any server, in any shape, and we have no use for them."""
-    return types.CodeActionContext([], value.get("only"))
+    return types.CodeActionContext([], value.get("only"), value.get("triggerKind"))
 
 
 class Protocol(JsonRPCProtocol):

@@ -70,3 +70,12 @@ def test_the_fix_of_a_finding_is_not_offered_twice(server, uri):
     server.open(uri, "import pickle\npickle.dumps(lambda: 1)\n")
     moves = [each for each in actions(server, uri, 1, 14) if each["title"].startswith("Move")]
     assert [(each["kind"], each["isPreferred"]) for each in moves] == [("quickfix", True)]
+
+
+@pytest.mark.parametrize(("body", "is_moved"), [("f()", True), ("f.__name__", False)])
+def test_a_partial_does_not_go_to_a_module_that_looks_into_it(server, tmp_path, body, is_moved):
+    (tmp_path / "lib.py").write_text(f"def take(f): return {body}\n")
+    uri = (tmp_path / "main.py").as_uri()
+    server.open(uri, "from lib import take\ndef f(k):\n    take(lambda: k)\n")
+    (action,) = actions(server, uri, 2, 10)
+    assert ("edit" in action) == is_moved

@@ -48,6 +48,7 @@ ANSWERS: dict[str, Callable[..., Any]] = {
     queries.outside_call.name: functions.outside_call,
     queries.is_rebuilt.name: _is_rebuilt,
     queries.is_taken.name: lambda program, path, name: program.users.is_taken(path, name),
+    queries.inspects_functions.name: functions.inspects_functions,
     queries.providers.name: missing_names.providers,
     queries.builtins_setting.name: missing_names.builtins_setting,
 }

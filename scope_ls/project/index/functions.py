@@ -42,6 +42,13 @@ def escape_state(
     return None if state in (None, State.UNKNOWN) else (int(state or 0),)
 
 
+def inspects_functions(program: Program, path: str, qualified: str) -> bool:
+    from scope_ls.semantics.flow.confidence.conventions import INSPECTS_FUNCTIONS
+
+    found = _callee(program, path, qualified)
+    return bool(found and INSPECTS_FUNCTIONS.search(program.modules.code(found.module) or ""))
+
+
 def constants_passed(program: Program, path: str, function: str, parameter: str) -> tuple[str, ...]:
     from scope_ls.semantics.flow.feasibility.values import UNKNOWN, literal
     from scope_ls.semantics.queries import View

@@ -168,7 +168,15 @@ providers = ProjectQuery[tuple[Provider, ...]]("providers")
 """Given an undefined name, and the attribute that is read of it, if any."""
 is_taken = ProjectQuery[bool]("is_taken")
 """Whether another module would get this name from the asking one, by a star import too."""
+inspects_functions = ProjectQuery[bool]("inspects_functions")
+"""Whether the module that defines an imported callee seems to look into functions."""
 builtins_setting = ProjectQuery[SettingPlace]("builtins_setting")
 
-FOR_FIXES = (cycle_fixes.name, providers.name, is_taken.name, builtins_setting.name)
+FOR_FIXES = (
+    cycle_fixes.name,
+    providers.name,
+    is_taken.name,
+    inspects_functions.name,
+    builtins_setting.name,
+)
 """No finding rests on these."""

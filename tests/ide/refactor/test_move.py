@@ -170,6 +170,11 @@ def test_a_move_keeps_the_output(text, part):
         ),
         ("def f(k):\n def $g(): return k\n return [g() for k in 'a']", "'k' is another variable"),
         ("def f(k):\n def g(): return [($lambda: k)() for k in 'a'], k", "hides a 'k' that is in"),
+        (
+            "class A:\n def f(self, k): self.new($lambda: k)\nclass B(A):\n"
+            " def new(self, v): return isinstance(v, FunctionType)",
+            "line 2 hands it to code that may tell a partial from a function",
+        ),
         ("def f():\n def $g(seen=[]): ...", "the default of 'seen' is evaluated each time"),
         ("def f(k):\n return $lambda k=k: k", "the default of 'k' is evaluated each time"),
         ("def f():\n @print\n def $g(): ...", "its decorator would run once"),

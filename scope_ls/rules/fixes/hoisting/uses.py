@@ -4,6 +4,8 @@ import ast
 from typing import Any, NamedTuple
 
 from scope_ls.rules.fixes.hoisting.obstacles import CannotMove
+from scope_ls.semantics.flow.confidence.conventions import INSPECTS_FUNCTIONS
+from scope_ls.semantics.modules.project import inspects_functions
 from scope_ls.semantics.queries import View
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.occurrences import Occurrence, Place, occurrences_within
@@ -11,9 +13,10 @@ from scope_ls.semantics.scopes.referents import functions_run, qualified_name, r
 from scope_ls.semantics.scopes.scope import Scope
 from scope_ls.semantics.scopes.signatures import passed_by, positional_names
 from scope_ls.semantics.summaries import summary
-from scope_ls.semantics.summaries.callees import describe_callee
+from scope_ls.semantics.summaries.callees import describe_callee, is_imported
 from scope_ls.semantics.summaries.library import expand
 from scope_ls.semantics.summaries.processes import sending_of
+from scope_ls.semantics.summaries.values import CALL, operation_on
 from scope_ls.syntax.tree import LOOPS, ancestors, contains, last_name
 
 _INSPECTORS = expand(
@@ -114,6 +117,23 @@ def check_partial(view: View, function: Scope, use: Use) -> None:
         if not callee or callee.summary.use is not summary.Use.KEEPS:
             raise CannotMove(f"line {line} hands on the function itself, and would get a copy")
     _check_receivers(view, function, use.place, _MOST_HOPS)
+    if use.is_kept and (call := _call_taking(use.place)) and _may_inspect(view, call, use.place):
+        raise CannotMove(f"line {line} hands it to code that may tell a partial from a function")
+
+
+def _may_inspect(view: View, call: ast.Call, argument: Place) -> bool:
+    """We cannot follow it far, so it is enough that the receiver's file looks into functions."""
+    referent = resolve(view, argument.scope, spelling(call.func))
+    if referent.name:
+        is_asked = is_imported(referent)
+        return is_asked and bool(inspects_functions(view.module.options.project, referent.name))
+    for callee in functions_run(view, referent)[-1:]:
+        for parameter, given in passed_by(call, positional_names(callee)).items():
+            reads = _reads(callee, parameter) if given is argument.node else []
+            if reads and all(operation_on(each) == CALL for each in reads):
+                return False
+    is_own = referent.scopes or spelling(call.func).startswith(("self.", "cls.", "super()."))
+    return bool(is_own and view.module.source.lines_matching(INSPECTS_FUNCTIONS))
 
 
 def _check_receivers(view: View, function: Scope, place: Place, hops: int) -> None:

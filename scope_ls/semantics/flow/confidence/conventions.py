@@ -32,6 +32,10 @@ _KEEPS = re.compile(
     r"|on|listens_for)(_\w+)?"
 )
 _STORES = re.compile(r"(add|set|register|attach|connect|bind)(_\w+|[A-Z]\w*)|enqueue|defer|listen")
+INSPECTS_FUNCTIONS = re.compile(
+    r"(Function|Lambda)Type\b|isfunction\(|(?<![\w.])(?!cls\b)[a-z]\w*\.__(name|code)__"
+)
+"""Code for which a `functools.partial` may not do where a function does."""
 ROUTE_DECORATORS = ("route", "command", "get", "post", "put", "delete")
 _KEEPING_KEYWORD = re.compile(r"command|onclick|on_\w+")
 
