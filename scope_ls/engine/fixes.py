@@ -12,6 +12,8 @@ from scope_ls.engine.trial import DAMAGE, NEW_ERROR, Proposal, Trial
 from scope_ls.rules.findings import LIKELY, POSSIBLE, SAFE, SILENCING, Finding, Fix
 from scope_ls.syntax.edits import Edit
 
+_MOST_BATCHES = 32
+"""Fixes that all bear on one another would cost an analysis each. The rest are not offered."""
 _WORD = re.compile(r"\w+")
 
 
@@ -21,7 +23,7 @@ def tried_fixes(
     """For each finding, the fixes that do no damage, best first. At most the first is preferred."""
     proposals = _merged((finding, fix) for finding, fixes in proposed for fix in fixes)
     trial = Trial(document, proposals)
-    degrees: dict[tuple[Edit, ...], int] = {}
+    degrees = dict.fromkeys((each.fix.edits for each in proposals), DAMAGE)
     for batch in _batches(trial, proposals):
         degrees.update(_judged(trial, batch))
     # Text that does not parse may hold what would make a fix a guess.
@@ -86,7 +88,7 @@ def _judged(trial: Trial, batch: list[Proposal]) -> Iterator[tuple[tuple[Edit, .
 def _batches(trial: Trial, proposals: list[Proposal]) -> list[list[Proposal]]:
     batches: list[_Independent] = []
     for proposal in proposals:
-        if not any(batch.take(proposal) for batch in batches):
+        if not any(batch.take(proposal) for batch in batches) and len(batches) < _MOST_BATCHES:
             batches.append(_Independent(trial.region))
             batches[-1].take(proposal)
     return [batch.proposals for batch in batches]

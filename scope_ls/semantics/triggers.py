@@ -106,12 +106,10 @@ class HidingVariable(NamedTuple):
 
 
 class HiddenInClass(NamedTuple):
-    """A read in a class body that finds a member, where there is an outer name too."""
+    """A member that has an outer namesake, and the reads in its class body that find it."""
 
-    read: Occurrence
     member: Occurrence
-    is_deferred: bool
-    """It is in an annotation that runs, if at all, when the class is complete."""
+    reads: tuple[Occurrence, ...]
 
 
 class ReboundDefault(NamedTuple):

@@ -4,28 +4,38 @@ import re
 import tomllib
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
+from typing import NamedTuple
 
 from scope_ls.syntax.edits import Edit, apply_edits
-from scope_ls.syntax.source import Span, split_lines
+from scope_ls.syntax.source import Source, Span, split_lines
 
 _HEADER = re.compile(r"""\s*\[\s*tool\s*\.\s*["']?scope-ls["']?\s*\]""")
 
 
-def place_for_item(text: str, key: str) -> Edit | None:
+class Place(NamedTuple):
+    has_table: bool
+    edit: Edit | None
     """Its text has `{}` for the item. The parser has confirmed that it adds just that."""
-    wanted = tomllib.loads(text)
-    if not isinstance(tools := wanted.setdefault("tool", {}), dict):
-        return None
-    table = tools.setdefault("scope-ls", {})
-    table[key] = ["item", *table.get(key, ())]
+    source: Source
+
+
+@lru_cache(maxsize=8)
+def place_for_item(pyproject: bytes, key: str) -> Place:
+    try:
+        text = pyproject.decode("utf-8-sig")
+        wanted = tomllib.loads(text)
+        has_table = "scope-ls" in wanted.setdefault("tool", {})
+        table = wanted["tool"].setdefault("scope-ls", {})
+        table[key] = ["item", *table.get(key, ())]
+    except (AttributeError, TypeError, ValueError):
+        return Place(False, None, Source(""))  # Whoever reads the settings reports a broken file.
     for edit in _candidates(split_lines(text), key):
         with suppress(tomllib.TOMLDecodeError):
-            if (
-                tomllib.loads(apply_edits(text, [Edit(edit.span, edit.text.format("item"))]))
-                == wanted
-            ):
-                return edit
-    return None
+            edited = apply_edits(text, [Edit(edit.span, edit.text.format("item"))])
+            if tomllib.loads(edited) == wanted:
+                return Place(has_table, edit, Source(text))
+    return Place(has_table, None, Source(text))
 
 
 def _candidates(lines: list[str], key: str) -> Iterator[Edit]:

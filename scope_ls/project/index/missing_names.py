@@ -4,12 +4,10 @@ import os
 from collections.abc import Iterator
 from itertools import islice
 
-from scope_ls.project.config.pyproject import PYPROJECT, read_pyproject
+from scope_ls.project.config.pyproject import PYPROJECT
 from scope_ls.project.index.layout import parent_and_name
 from scope_ls.project.index.program import Program
-from scope_ls.project.problems import Problem
 from scope_ls.semantics.modules.project import OtherFile, Provider, SettingPlace
-from scope_ls.syntax.source import Source
 
 _MOST_PROVIDERS = 3
 """A name that more modules define, such as `logger`, is one that each defines for itself."""
@@ -53,19 +51,16 @@ def builtins_setting(program: Program, path: str) -> SettingPlace | None:
     from scope_ls.project.config.editing import place_for_item
 
     disk = program.layout.disk
-    files = [each for each in _pyprojects_above(path) if disk.has(each)]
-    try:
-        with_table = (e for e in files if getattr(read_pyproject(e), "table", None) is not None)
-        if not (file := next(with_table, files[0] if files else None)):
-            return None
-        source = Source((disk.read(file) or b"").decode("utf-8-sig"))
-        edit = place_for_item(source.text, "builtins")
-    except (Problem, ValueError):
-        return None  # Whoever reads the settings reports a broken file.
-    if not edit:
-        return None
-    lines = ((edit.span.line, source.line(edit.span.line)),)
-    return SettingPlace(edit.span, edit.text, OtherFile(file, lines, source.newline))
+    found = [
+        (file, *place_for_item(disk.read(file) or b"", "builtins"))
+        for file in _pyprojects_above(path)
+        if disk.has(file)
+    ]
+    for file, _, edit, source in sorted(found, key=lambda each: not each[1])[:1]:
+        if edit:
+            lines = ((edit.span.line, source.line(edit.span.line)),)
+            return SettingPlace(edit.span, edit.text, OtherFile(file, lines, source.newline))
+    return None
 
 
 def _pyprojects_above(path: str) -> Iterator[str]:

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from scope_ls.project.files.contents import digest
-from scope_ls.semantics.modules.project import escape_state
+from scope_ls.semantics.modules.project import builtins_setting, escape_state
 
 Ask = Callable[..., Any]
 Recorded = list[Any]
 """A query's name and arguments, then the digest of its answer."""
 
-ANSWERED_EARLY = (escape_state.name,)
-"""These need one other module and mostly get an answer, so a second check would cost more."""
+ANSWERED_EARLY = (escape_state.name, builtins_setting.name)
+"""These need one other file and mostly get an answer, so a second check would cost more."""
 
 
 class Recording:

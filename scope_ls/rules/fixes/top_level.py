@@ -104,21 +104,23 @@ def _means_only(module: Module, name: str, path: str, users: list[Scope]) -> boo
     return paths == {path} and not any(scope.owner(name).parent for scope in users)
 
 
-def reach_hidden(view: View, read: Occurrence, grade: int) -> Iterator[Fix]:
-    """Make one read find the builtin or the global that a variable around it hides."""
-    module, name, line = view.module, read.name, read.span.line
-    if module.source.slice(read.span) != name:
+def reach_hidden(view: View, reads: list[Occurrence], grade: int) -> Iterator[Fix]:
+    """Make these reads of one variable find the builtin or the global that it hides."""
+    module, spans = view.module, [each.span for each in reads]
+    name, line, scopes = reads[0].name, min(spans).line, list({each.scope for each in reads})
+    if any(module.source.slice(span) != name for span in spans):
         return
     statement = statement_at(module, line)
     if name in module.builtins and not module.scope.bound.get(name, 0) & s.DEFINES:
-        spelt, edits = standard_name(view, f"builtins.{name}", [read.scope], line)
-    elif read.owner.parent and starts_line(module.skeleton, statement):
-        spelt = unused_global(view, f"_{name}", [read.scope])
+        spelt, edits = standard_name(view, f"builtins.{name}", scopes, line)
+    elif reads[0].owner.parent and starts_line(module.skeleton, statement):
+        spelt = unused_global(view, f"_{name}", scopes)
         edits = (insert_above(module, statement, f"{spelt} = {name}\n\n\n"),)
     else:
         return
+    edits += tuple(Edit(span, spelt) for span in spans)
     title = f"Use '{spelt}' to reach the hidden '{name}'"
-    yield Fix(title, joined((*edits, Edit(read.span, spelt))), grade, (spelt.partition(".")[0],))
+    yield Fix(title, joined(edits), grade, (spelt.partition(".")[0],))
 
 
 def joined(edits: Iterable[Edit]) -> tuple[Edit, ...]:

@@ -35,16 +35,17 @@ from collections.abc import Iterator
 from functools import partial
 
 from scope_ls.rules.base import Rule
-from scope_ls.rules.compiler._patterns import all_patterns
 from scope_ls.rules.findings import LIKELY, WARNING, Finding, Fix, Related
 from scope_ls.semantics.queries import Context, View
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.definitions import own_bindings
-from scope_ls.semantics.scopes.occurrences import Occurrence, occurrences_within
+from scope_ls.semantics.scopes.occurrences import Occurrence
+from scope_ls.semantics.scopes.scope import Scope
 from scope_ls.semantics.scopes.unit import Candidate
+from scope_ls.semantics.scopes.uses import uses_of
 from scope_ls.syntax.edits import Edit
 from scope_ls.syntax.source import Span
-from scope_ls.syntax.tree import contains, start_of
+from scope_ls.syntax.tree import start_of
 
 RULE = Rule(__name__, __doc__, WARNING, None)
 _CLASSES = frozenset("bool bytes complex dict float frozenset int list set str tuple".split())  # noqa: SIM905
@@ -53,11 +54,10 @@ _CLASSES = frozenset("bool bytes complex dict float frozenset int list set str t
 @RULE.on(ast.Match, rank=1)
 def check(candidate: Candidate, context: Context) -> Iterator[Finding]:
     match, scope = candidate.node, candidate.scope
-    for pattern in all_patterns(match):
+    for case, pattern in ((c, each) for c in match.cases for each in ast.walk(c.pattern)):
         if type(pattern) is not ast.MatchAs or pattern.pattern or not pattern.name:
             continue
         capture = Occurrence(scope.mangle(pattern.name), s.MATCH_CAPTURE, pattern, scope)
-        case = next(each for each in match.cases if contains(each.pattern, pattern))
         if meant := context.query(_meant, capture, case):
             namesake, is_class = meant
             other = (
@@ -78,35 +78,31 @@ def _meant(
 ) -> tuple[Occurrence | None, bool] | None:
     """What has the same name, unless that is a builtin, and whether it is a class."""
     name, scope = capture.name, capture.scope
-    earlier = (e for e in own_bindings(view, capture.owner, name) if e.role != s.MATCH_CAPTURE)
-    found = [Occurrence(*each, capture.owner) for each in earlier]
-    found = [
-        e for e in found if capture.owner is not scope or start_of(e.node) < start_of(capture.node)
-    ]
-    outer = scope.enclosing_owner(name)
-    if not found and outer is not scope:
-        found = [Occurrence(*each, outer) for each in own_bindings(view, outer, name)]
-    namesake = next((e for e in found if e.role & s.GIVES_VALUE & ~s.MATCH_CAPTURE), None)
-    reads = [
-        each
-        for each in occurrences_within(scope, name)
-        if each.role in (s.READ, s.AUGMENT) and each.scope.unit is scope.unit
-    ]
-    is_read = any(start_of(each.node) > start_of(capture.node) for each in reads)
+    owner, outer = capture.owner, scope.enclosing_owner(name)
+    namesake = view.cached(_first_value, owner, name)
+    if not namesake or (owner is scope and start_of(namesake.node) > start_of(capture.node)):
+        namesake = view.cached(_first_value, outer, name) if outer is not scope else None
+    if not namesake and name not in _CLASSES:
+        return None
+    reads = (e for e in reversed(uses_of(view, scope, name)) if e.role in (s.READ, s.AUGMENT))
+    last_read = next(reads, None)
+    is_read = last_read is not None and start_of(last_read.node) > start_of(capture.node)
     if not namesake:
-        return (
-            (None, True)
-            if name in _CLASSES and not is_read and case.pattern is capture.node
-            else None
-        )
+        return (None, True) if not is_read and case.pattern is capture.node else None
     if name.isupper() and (len(name) > 1 or not is_read):
         return namesake, namesake.role == s.CLASS_DEF
     if name.lstrip("_")[:1].isupper() and namesake.role & (s.CLASS_DEF | s.IMPORT):
         return namesake, True
     # In `case (kind, size)`, a name may only hold a place. An unused parameter is a second sign.
-    is_telling = case.pattern is capture.node or (namesake.role == s.PARAMETER and not reads)
+    is_telling = case.pattern is capture.node or (namesake.role == s.PARAMETER and not last_read)
     is_variable = namesake.role & s.VARIABLE and name[0] != "_"
     return (namesake, False) if is_telling and is_variable and not is_read else None
+
+
+def _first_value(view: View, owner: Scope, name: str) -> Occurrence | None:
+    bindings = own_bindings(view, owner, name)
+    found = (each for each in bindings if each.role & s.GIVES_VALUE & ~s.MATCH_CAPTURE)
+    return next((Occurrence(*each, owner) for each in found), None)
 
 
 def _fixes(capture: Occurrence, case: ast.match_case, is_class: bool) -> Iterator[Fix]:

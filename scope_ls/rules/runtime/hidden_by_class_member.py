@@ -35,12 +35,12 @@ class Pantry:
 
 import ast
 from collections.abc import Iterator
-from functools import partial
+from functools import cache
 from types import FunctionType, NoneType
 from typing import Any
 
 from scope_ls.rules.base import Rule
-from scope_ls.rules.findings import INFO, LIKELY, WARNING, Finding, Related
+from scope_ls.rules.findings import INFO, LIKELY, WARNING, Finding, Fix, Related
 from scope_ls.rules.fixes.top_level import reach_hidden
 from scope_ls.semantics.queries import Context, View
 from scope_ls.semantics.scopes import scope as s
@@ -52,28 +52,41 @@ from scope_ls.syntax.tree import ancestors, annotation_around, contains, last_na
 RULE = Rule(__name__, __doc__, WARNING, "TypeError")
 _MAKE_TYPES = ("TypeVar", "NewType", "ParamSpec", "namedtuple", "NamedTuple", "Enum", "type")
 
+Harm = tuple[str, str | None, str]
+"""The severity, the exception, and the end of the message."""
+
 
 @RULE.on(HiddenInClass)
 def check(trigger: HiddenInClass, context: Context) -> Iterator[Finding]:
-    read, member, _ = trigger
-    if harm := context.query(_harm, trigger):
-        severity, raises, consequence = harm
-        name = read.node.id
+    member, name = trigger.member, trigger.member.name
+    harms = context.query(_harms, trigger)
+    # One fix mends them all, so it is worked out once.
+    propose_fixes = cache(lambda: context.peek(_fixes, [read for read, _ in harms]))
+    for read, (severity, raises, consequence) in harms:
         yield RULE.finding(
             read.span,
             f"'{name}' here is the class's own, from line {member.span.line}, {consequence}",
             [Related(member.span, f"this hides the outer '{name}' in the class body")],
-            partial(context.peek, reach_hidden, read, LIKELY),
+            propose_fixes,
             severity=severity,
             raises=raises,
         )
 
 
-def _harm(view: View, trigger: HiddenInClass) -> tuple[str, str | None, str] | None:
+def _fixes(view: View, reads: list[Occurrence]) -> list[Fix]:
+    return list(reach_hidden(view, reads, LIKELY))
+
+
+def _harms(view: View, trigger: HiddenInClass) -> list[tuple[Occurrence, Harm]]:
+    found = ((read, _harm(view, read, trigger.member)) for read in trigger.reads)
+    return [(read, harm) for read, harm in found if harm]
+
+
+def _harm(view: View, read: Occurrence, member: Occurrence) -> Harm | None:
     from scope_ls.semantics.summaries import values
     from scope_ls.semantics.summaries.annotations import field_annotations, model_base
 
-    (read, member, is_deferred), cls = trigger, trigger.member.scope
+    cls, is_deferred = member.scope, read.scope.type not in (s.CLASS, s.TYPE_PARAMETERS)
     kind, value = values.type_bound_by(view, member), value_of(member)
     if type(value) is ast.Call and not kind and last_name(value.func) not in _MAKE_TYPES:
         is_wrapper = any(last_name(each) == read.name for each in value.args)
@@ -88,8 +101,8 @@ def _harm(view: View, trigger: HiddenInClass) -> tuple[str, str | None, str] | N
     if _is_value(read.node, around):
         return None
     raises = _failure_as_type(read.node, around[0] if around else None, kind)
-    is_field = any(contains(each, read.node) for each in field_annotations(cls))
-    if is_field and model_base(view, cls):
+    fields = view.memo(cls, field_annotations) if view.cached(model_base, cls) else ()
+    if any(contains(each, read.node) for each in fields):
         return WARNING, raises, "so the model does not get the type"
     if is_quoted or cls.unit.dialect.future_annotations:
         return None

@@ -8,7 +8,7 @@ the variable does not hold one:
 - it is called as only the builtin is, as in `type(x).__name__` and `for i in range(n)`;
 - the attribute that is read is one of the hidden standard module's, as `time.sleep` is.
 
-Each binding is reported once, at its first such use.
+Each variable is reported once, at its first such use.
 
 ## Example
 
@@ -62,24 +62,26 @@ def check(trigger: HidingVariable, context: Context) -> Iterator[Finding]:
             partial(context.peek, _fixes, read, binding),
             raises=raises,
         )
-        yield finding._replace(once_per=str(binding.span))
+        yield finding._replace(once_per=name if not trigger.owner.parent else "")
 
 
 def _fixes(view: View, read: Occurrence, binding: Occurrence) -> Iterator[Fix]:
     from scope_ls.rules.fixes.renaming import rename_some
     from scope_ls.rules.fixes.top_level import reach_hidden
-    from scope_ls.semantics.flow.misuse import means_hidden
+    from scope_ls.semantics.flow.misuse import own_uses
 
-    uses = list(occurrences_within(read.owner, read.name))
-    own = [each for each in uses if not means_hidden(view, each)]
-    is_parameter = any(each.role == s.PARAMETER for each in uses)
+    own = own_uses(view, read.owner, read.name)
+    kept = set(own)
+    uses = occurrences_within(read.owner, read.name)
+    hidden = [each for each in uses if each.role == s.READ and each not in kept]
+    is_parameter = any(each.role == s.PARAMETER for each in own)
     if is_parameter:
         # Its name is a part of the function's interface.
-        yield from reach_hidden(view, read, LIKELY)
+        yield from reach_hidden(view, hidden, LIKELY)
     if not (is_parameter and _is_passed_by_name(view, read.name)):
         yield from rename_some(view, [binding, *own], f"{read.name}_value", not is_parameter)
     if not is_parameter:
-        yield from reach_hidden(view, read, POSSIBLE)
+        yield from reach_hidden(view, hidden, POSSIBLE)
 
 
 def _is_passed_by_name(view: View, name: str) -> bool:

@@ -41,9 +41,10 @@ from scope_ls.rules.findings import WARNING, Finding, Fix, Related
 from scope_ls.semantics.queries import Context, View
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.collect.candidates import LoopRebinding
-from scope_ls.semantics.scopes.occurrences import Occurrence, occurrences, occurrences_within
+from scope_ls.semantics.scopes.occurrences import Occurrence
 from scope_ls.semantics.scopes.scope import Scope
 from scope_ls.semantics.scopes.unit import Candidate
+from scope_ls.semantics.scopes.uses import between, uses_of
 from scope_ls.syntax.tree import ancestors, contains, end_of, own_nodes, own_statements, start_of
 
 RULE = Rule(__name__, __doc__, WARNING, None)
@@ -75,7 +76,8 @@ def _later_read(
     from scope_ls.semantics.flow.dataflow.sources import possible_bindings
 
     (_, inner, loop), name = rebinding, scope.mangle(rebinding.name)
-    uses = [each for each in _uses(view, scope, name) if contains(loop, each.node)]
+    in_loop = between(uses_of(view, scope, name), start_of(loop), end_of(loop))
+    uses = [each for each in in_loop if each.scope.host is scope.host]
     binding = next((e for e in uses if e.role & s.TARGETS and contains(inner, e.node)), None)
     if not binding or scope.unit.is_broken or _is_deliberate(rebinding):
         return None
@@ -98,22 +100,14 @@ def _later_read(
         if binding.role == s.EXCEPT_TARGET:
             # The handler's end unbinds the name, and then nothing reaches the read.
             if start_of(read.node) >= end_of(_try_of(scope, inner)) and _goes_on(inner):
-                is_rebound = any(e.role & s.GIVES_VALUE for e in _between(uses, inner, read.node))
+                is_rebound = any(
+                    e.role & s.GIVES_VALUE
+                    for e in between(uses, end_of(inner), start_of(read.node))
+                )
                 return None if is_rebound else (binding, read)
         elif binding in possible_bindings(view, read):
             return binding, read
     return None
-
-
-def _uses(view: View, scope: Scope, name: str) -> list[Occurrence]:
-    """Those that run with the scope."""
-    scopes = (each for each in scope.unit.scopes if each.host is scope.host)
-    owner = scope.owner(name)
-    return [e for each in scopes if each.owner(name) is owner for e in occurrences(each, name=name)]
-
-
-def _between(uses: list[Occurrence], first: Any, last: Any) -> list[Occurrence]:
-    return [each for each in uses if end_of(first) <= start_of(each.node) < start_of(last)]
 
 
 def _try_of(scope: Scope, handler: ast.ExceptHandler) -> ast.AST:
@@ -148,8 +142,10 @@ def _fixes(view: View, binding: Occurrence, inner: Any) -> Iterator[Fix]:
     given = [each for each in given if start_of(each) < start_of(binding.node)]
     own = [
         each
-        for each in occurrences_within(binding.scope, binding.name)
-        if each.scope.unit is binding.scope.unit and _is_in_body(inner, each.node)
+        for each in between(
+            uses_of(view, binding.scope, binding.name), start_of(inner), end_of(inner)
+        )
+        if _is_in_body(inner, each.node)
         if not any(contains(expression, each.node) for expression in given)
     ]
     return rename_some(view, [binding, *own], f"inner_{binding.name.lstrip('_')}", True)

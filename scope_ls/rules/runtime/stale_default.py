@@ -72,7 +72,7 @@ def _default_with(read: Occurrence, function: Scope) -> tuple[str, ast.expr]:
 
 def _rebinding(view: View, read: Occurrence, unit: Unit) -> Occurrence | None:
     from scope_ls.semantics.flow.dataflow.sources import all_bindings
-    from scope_ls.semantics.summaries.effects import globals_in_reach
+    from scope_ls.semantics.summaries.effects import used_by_top_level
 
     module, function = view.module.scope, view.scope_of(unit)
     parameter, header = _default_with(read, function)[0], header_of(function)
@@ -81,23 +81,19 @@ def _rebinding(view: View, read: Occurrence, unit: Unit) -> Occurrence | None:
         return None
     if read.name in function.outer or _is_always_passed(view, function, parameter):
         return None
-    holder, names = function.outermost.name, [node for node, _ in module.reads()]
-
-    def is_used(name: str, lines: range) -> bool:
-        return name in globals_in_reach(view, {e.id for e in names if e.lineno in lines})
-
-    end = view.module.tree.body[-1].end_lineno or 0
+    used = used_by_top_level(view, function.outermost.name)
     for binding in all_bindings(view, module, read.name):
         if binding.scope.host is not module:
-            setter = binding.scope.outermost.name
-            is_set_up = is_used(setter, range(header.lineno))
-            if not is_set_up or is_used(setter, range(header.lineno, end + 1)):
-                return binding
-        elif (line := binding.node.lineno) > header.lineno and not _is_same_value(view, binding):
+            # A function that the module calls only above has set the value up.
+            calls = used_by_top_level(view, binding.scope.outermost.name)
+            is_later = not calls or calls[-1] >= header.lineno
+        else:
             # A script may use the function, and then the name for something else.
-            is_used_later = is_used(holder, range(line + 1, end + 1))
-            if is_used_later or not is_used(holder, range(end + 1)):
-                return binding
+            line = binding.node.lineno
+            is_later = line > header.lineno and (not used or used[-1] > line)
+            is_later = is_later and not _is_same_value(view, binding)
+        if is_later:
+            return binding
     return None
 
 

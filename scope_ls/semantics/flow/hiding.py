@@ -49,15 +49,17 @@ def hiding_in(view: View, root: Scope) -> list[HidingVariable]:
 
 def hidden_in_classes(view: View, root: Scope) -> list[HiddenInClass]:
     hideable = view.module.hideable
-    return [
-        found
-        for cls in root.unit.scopes
-        if cls.type == s.CLASS and cls.evaluated and not hideable.isdisjoint(cls.bound)
-        for found in _hidden_in(cls, hideable.intersection(cls.bound).difference(cls.declared))
-    ]
+    reads: dict[Occurrence, list[Occurrence]] = {}
+    for cls in root.unit.scopes:
+        if cls.type == s.CLASS and cls.evaluated and not hideable.isdisjoint(cls.bound):
+            names = hideable.intersection(cls.bound).difference(cls.declared)
+            for read, member in _hidden_in(cls, names):
+                reads.setdefault(member, []).append(read)
+    return [HiddenInClass(member, tuple(found)) for member, found in reads.items()]
 
 
-def _hidden_in(cls: Scope, names: frozenset[str]) -> Iterator[HiddenInClass]:
+def _hidden_in(cls: Scope, names: frozenset[str]) -> Iterator[tuple[Occurrence, Occurrence]]:
+    """Each read, with its member. An annotation that is put off finds the class complete."""
     members: dict[str, Occurrence] = {}
     deferred: list[Occurrence] = []
     evaluated = {node for node, is_evaluated in cls.reads() if is_evaluated and node.id in names}
@@ -68,14 +70,14 @@ def _hidden_in(cls: Scope, names: frozenset[str]) -> Iterator[HiddenInClass]:
             elif item.role & cls.bound[item.name] & s.GIVES_VALUE:
                 members[item.name] = Occurrence(*item, cls)
         elif type(item) is ast.Name and item.id in members and item in evaluated:
-            yield HiddenInClass(Occurrence(item.id, s.READ, item, cls), members[item.id], False)
+            yield Occurrence(item.id, s.READ, item, cls), members[item.id]
         elif type(item) is Scope and item.type in s.SEES_CLASS and not names.isdisjoint(item.outer):
             for read in _reads_seeing_class(item, names):
                 if read.scope.type != s.TYPE_PARAMETERS:
                     deferred.append(read)
                 elif read.name in members:
-                    yield HiddenInClass(read, members[read.name], False)
-    yield from (HiddenInClass(e, members[e.name], True) for e in deferred if e.name in members)
+                    yield read, members[read.name]
+    yield from ((e, members[e.name]) for e in deferred if e.name in members)
 
 
 def _reads_seeing_class(scope: Scope, names: frozenset[str]) -> Iterator[Occurrence]:

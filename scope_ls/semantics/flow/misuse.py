@@ -5,21 +5,22 @@ import datetime
 import io
 import re
 from functools import cached_property
+from itertools import islice
 from types import NoneType
 from typing import Any, NamedTuple
 
 from scope_ls.semantics.flow import probes
 from scope_ls.semantics.flow.dataflow.sources import all_bindings, possible_bindings
-from scope_ls.semantics.modules.steps import is_main_guard
 from scope_ls.semantics.queries import View
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.definitions import decorators, own_bindings, value_of
-from scope_ls.semantics.scopes.occurrences import Occurrence, occurrences
+from scope_ls.semantics.scopes.occurrences import Occurrence, occurrences, occurrences_within
 from scope_ls.semantics.scopes.referents import imported_names, spelling
 from scope_ls.semantics.scopes.scope import Scope
 from scope_ls.semantics.scopes.signatures import defaults_of
+from scope_ls.semantics.scopes.unit import Unit
 from scope_ls.semantics.stubs import standard_module
-from scope_ls.semantics.summaries.effects import globals_in_reach
+from scope_ls.semantics.summaries.effects import is_under_main_guard, used_by_top_level
 from scope_ls.semantics.summaries.library import expand
 from scope_ls.semantics.summaries.values import (
     CALL,
@@ -49,23 +50,30 @@ class Misuse(NamedTuple):
 
 
 def misuses(view: View, root: Scope, owner: Scope, name: str) -> list[Misuse]:
-    """Those in one unit."""
+    """The first in one unit, if there is any."""
     variable = _Variable(view, root, owner, name)
     if not (variable.hidden or variable.hides_builtin) or root.unit.is_broken:
         return []
     if owner.parent and name in owner.unit.suspects.get(owner.host, ()):
         return []  # It may be read before it has a value, which has rules of its own.
-    return list(filter(None, map(variable.misuse, variable.reads)))
+    return list(islice(filter(None, map(variable.misuse, variable.reads)), 1))
 
 
-def means_hidden(view: View, occurrence: Occurrence) -> bool:
-    """Whether an occurrence of a variable that is misused should keep the hidden name."""
-    if occurrence.role != s.READ:
-        return bool(occurrence.role & s.DEFINES)
-    variable = _Variable(view, occurrence.scope.unit.scope, occurrence.owner, occurrence.name)
-    bindings = [e for e in possible_bindings(view, occurrence) if not e.role & s.DEFINES]
-    is_called = operation_on(occurrence) in (CALL, CLASS_TEST)
-    return not bindings or is_called or variable.misuse(occurrence) is not None
+def own_uses(view: View, owner: Scope, name: str) -> list[Occurrence]:
+    """The occurrences of a misused variable that mean it, and not what it hides."""
+    variables: dict[Unit, _Variable] = {}
+
+    def is_own(use: Occurrence) -> bool:
+        if use.role != s.READ:
+            return not use.role & s.DEFINES
+        unit = use.scope.unit
+        if unit not in variables:
+            variables[unit] = _Variable(view, unit.scope, owner, name)
+        is_bound = any(not each.role & s.DEFINES for each in possible_bindings(view, use))
+        is_called = operation_on(use) in (CALL, CLASS_TEST)
+        return is_bound and not is_called and not variables[unit].misuse(use)
+
+    return list(filter(is_own, occurrences_within(owner, name)))
 
 
 class _Variable:
@@ -75,6 +83,7 @@ class _Variable:
         found = (Occurrence(*e, h) for h in holders for e in own_bindings(view, h, name))
         self.hidden = next((each for each in found if each.role & s.DEFINES), None)
         self.hides_builtin = name in view.module.builtins and not self.hidden
+        self._may_fail: dict[tuple[str, bool], bool] = {}
         self.bindings = [e for e in all_bindings(view, owner, name) if not e.role & s.DEFINES]
 
     @cached_property
@@ -96,7 +105,10 @@ class _Variable:
         if not operation or not self._suits_hidden(operation):
             return None
         # Most reads leave here, before any graph is built.
-        if not any(self._failure(read, operation, each) for each in self.bindings):
+        key = operation, _is_idiom_of_builtin(read)
+        if key not in self._may_fail:
+            self._may_fail[key] = any(self._failure(read, operation, e) for e in self.bindings)
+        if not self._may_fail[key]:
             return None
         reaching = possible_bindings(self.view, read)
         own = [each for each in reaching if each in self.types]
@@ -212,13 +224,17 @@ class _Variable:
     def _is_used_as_data(self) -> bool:
         return any(_is_data_use(node, parent) for node, parent in self._parents)
 
+    @cached_property
+    def _is_asked_for_type(self) -> bool:
+        calls = (
+            parent for node, parent in self._parents if node in getattr(parent, "args", [])[:1]
+        )
+        return any(last_name(each.func) in _ASKS_FOR_TYPE for each in calls)
+
     def _is_guarded(self, read: Occurrence, may_be_hidden: bool) -> bool:
         """Whether the code shows that the variable may hold either kind of value."""
         around = ancestors(read.scope.unit.node, read.node)
-        callees = (
-            last_name(p.func) for node, p in self._parents if node in getattr(p, "args", [])[:1]
-        )
-        if any(each in _ASKS_FOR_TYPE for each in callees) or (may_be_hidden and self._is_tested):
+        if self._is_asked_for_type or (may_be_hidden and self._is_tested):
             return True
         errors = ("TypeError", "AttributeError")
         return any(probes.is_caught(around, read.node, each, False) for each in errors)
@@ -232,13 +248,11 @@ class _Variable:
         statement = next((each for each in around if isinstance(each, ast.stmt)), binding.node)
         loops = [each for each in around if isinstance(each, LOOPS)]
         since = loops[-1].lineno if loops else (statement.end_lineno or 0) + 1
-        holder, names = host.outermost.name, [node for node, _ in module.reads()]
         if host.outermost.type in (s.LAMBDA, s.GENERATOR):
             return bool(host.outermost.node.lineno >= since)
-        if holder in globals_in_reach(self.view, {e.id for e in names if e.lineno >= since}):
-            return True
-        is_for_importers = not any(type(each) is ast.If and is_main_guard(each) for each in around)
-        return is_for_importers and holder not in globals_in_reach(self.view, {e.id for e in names})
+        if used := used_by_top_level(self.view, host.outermost.name):
+            return used[-1] >= since
+        return not is_under_main_guard(self.view, binding.node)
 
 
 def _is_test(node: ast.Name, parent: Any) -> bool:

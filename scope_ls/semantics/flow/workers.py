@@ -1,11 +1,10 @@
 """The globals that a worker process reads, and that an import of the module does not set."""
 
 import ast
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from scope_ls.semantics.flow import probes
 from scope_ls.semantics.flow.dataflow.sources import all_bindings, possible_bindings
-from scope_ls.semantics.modules.steps import is_main_guard
 from scope_ls.semantics.namespaces import module_writes
 from scope_ls.semantics.queries import View
 from scope_ls.semantics.scopes import scope as s
@@ -19,10 +18,16 @@ from scope_ls.semantics.scopes.referents import (
     spelling,
 )
 from scope_ls.semantics.scopes.scope import Scope
-from scope_ls.semantics.summaries.effects import functions_called, globals_in_reach, own_effects
+from scope_ls.semantics.summaries.effects import (
+    functions_called,
+    globals_in_reach,
+    is_under_main_guard,
+    own_effects,
+    used_by_top_level,
+)
 from scope_ls.semantics.summaries.processes import arguments_to_maker
 from scope_ls.semantics.triggers import Sending
-from scope_ls.syntax.tree import ancestors, contains
+from scope_ls.syntax.tree import ancestors
 
 
 class ParentGlobal(NamedTuple):
@@ -35,9 +40,7 @@ class ParentGlobal(NamedTuple):
 def parent_globals(view: View, sending: Sending) -> list[ParentGlobal]:
     """For each name, the worker's first read."""
     module, (_, scope) = view.module, sending.call
-    guards: list[Any] = list(filter(is_main_guard, module.tree.body))
-    guarded = [statement for guard in guards for statement in guard.body]
-    if not (guarded or module.global_roles) or not sending.maker:
+    if not sending.maker or not (module.global_roles or "__name__" in module.scope.outer_now):
         return []
     workers = _functions(view, Place(sending.worker, scope))
     reads: dict[str, Occurrence] = {}
@@ -50,14 +53,8 @@ def parent_globals(view: View, sending: Sending) -> list[ParentGlobal]:
             if not owner.parent and module.binds(name) and name not in module.starred:
                 reads.setdefault(name, read)
 
-    def is_guarded(node: ast.AST) -> bool:
-        return any(contains(statement, node) for statement in guarded)
-
-    # All that may run in the worker: at import, at its start, and for the task.
-    started = {node.id for node, _ in module.scope.reads() if not is_guarded(node)}
-    started |= {
-        name for cls in module.skeleton.scopes[1:] for name in cls.outer_now if cls.type == s.CLASS
-    }
+    # Besides the import, a worker runs its initializer and its task.
+    started: set[str] = set()
     initializer = arguments_to_maker(view, sending.maker).get("initializer")
     for function in (*workers, *_functions(view, Place(initializer, sending.maker.scope))):
         started |= {function.outermost.name, *function.outer}
@@ -65,8 +62,9 @@ def parent_globals(view: View, sending: Sending) -> list[ParentGlobal]:
 
     def runs_in_worker(binding: Occurrence) -> bool:
         if binding.scope.host is module.scope:
-            return not is_guarded(binding.node)
-        return binding.scope.outermost.name in in_worker
+            return not is_under_main_guard(view, binding.node)
+        holder = binding.scope.outermost.name
+        return holder in in_worker or bool(used_by_top_level(view, holder, is_imported=True))
 
     found = []
     for name, read in reads.items():
@@ -115,9 +113,12 @@ def _changes(view: View, sending: Sending, binding: Occurrence, own: list[Occurr
     if binding.scope.host is view.module.scope:
         return True
     # A function that sets it is a sign only if the parent calls that.
-    module = view.module.scope
-    callers = {node.id for node, _ in module.reads()} | scope.unit.scope.outer
-    return binding.scope.outermost.name in globals_in_reach(view, callers)
+    holder = binding.scope.outermost.name
+    if used_by_top_level(view, holder):
+        return True
+    return bool(scope.unit.scope.parent) and holder in globals_in_reach(
+        view, scope.unit.scope.outer
+    )
 
 
 def _is_expected(view: View, read: Occurrence) -> bool:

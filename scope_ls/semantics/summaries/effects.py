@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from scope_ls.semantics.modules.steps import is_main_guard
 from scope_ls.semantics.queries import View
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.definitions import definitions
@@ -11,6 +12,7 @@ from scope_ls.semantics.scopes.occurrences import Occurrence, occurrences
 from scope_ls.semantics.scopes.referents import functions_run, resolve, spelling
 from scope_ls.semantics.scopes.scope import Scope
 from scope_ls.semantics.summaries.outer_names import names_in_reach
+from scope_ls.syntax.tree import end_of, start_of
 
 MOST_FUNCTIONS = 200
 
@@ -74,3 +76,36 @@ def globals_in_reach(view: View, names: Iterable[str]) -> set[str]:
         for scope in definitions(view, module, name):
             found |= view.cached(names_in_reach, scope)
     return found
+
+
+def used_by_top_level(view: View, name: str, is_imported: bool = False) -> range:
+    """From the first line of the top level that may lead to this global, to the last.
+
+    `is_imported` leaves out what the main guard holds.
+    """
+    return view.cached(_top_level_uses, is_imported).get(name, range(0))
+
+
+def _top_level_uses(view: View, is_imported: bool) -> dict[str, range]:
+    module, direct = view.module, dict[str, list[int]]()
+    for scope in module.skeleton.scopes:
+        for node, is_evaluated in scope.reads() if scope.host is module.scope else ():
+            if is_evaluated and not (is_imported and is_under_main_guard(view, node)):
+                direct.setdefault(node.id, []).append(node.lineno)
+    found: dict[str, range] = {}
+    for name, lines in direct.items():
+        own = range(min(lines), max(lines) + 1)
+        for each in globals_in_reach(view, [name]):
+            known = found.get(each, own)
+            found[each] = range(min(known.start, own.start), max(known.stop, own.stop))
+    return found
+
+
+def is_under_main_guard(view: View, node: ast.AST) -> bool:
+    """For a node of the skeleton."""
+    bodies = view.memo(view.module.scope, _guarded_bodies)
+    return any(start_of(body[0]) <= start_of(node) < end_of(body[-1]) for body in bodies)
+
+
+def _guarded_bodies(module: Scope) -> list[list[ast.stmt]]:
+    return [each.body for each in module.node.body if is_main_guard(each)]

@@ -203,3 +203,9 @@ def test_a_preferred_fix_removes_its_finding_and_changes_no_run_that_worked():
     assert all(counts[kind, True] for kind in ("Add", "Initialise", "Re-raise", "Move")), counts
     # The guesses show that these programs can tell.
     assert counts["changed"] > 5
+
+
+def test_fixes_that_all_touch_one_place_are_tried_up_to_a_limit():
+    functions = (f"def f{n}(a): return pickle.dumps(lambda: a)\n" for n in range(40))
+    counts = [len(fixes) for _, fixes in offers("import pickle\n" + "".join(functions))]
+    assert counts == [1] * 32 + [0] * 8

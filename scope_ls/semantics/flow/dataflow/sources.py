@@ -1,6 +1,7 @@
 """Which bindings may give a read its value, on the paths that are likely."""
 
 import ast
+from collections.abc import Iterator
 
 from scope_ls.semantics.queries import View
 from scope_ls.semantics.scopes import scope as s
@@ -34,12 +35,18 @@ def all_bindings(view: View, owner: Scope, name: str) -> list[Occurrence]:
 
 def possible_bindings(view: View, read: Occurrence) -> list[Occurrence]:
     """All of the variable's, unless its owner makes the read and every binding itself."""
-    owner, host = read.owner, read.scope.host
-    bindings = all_bindings(view, owner, read.name)
-    is_plain = len(bindings) == 1 and (owner.parent or read.name not in view.module.builtins)
-    if is_plain or owner.host is not host or any(e.scope.host is not host for e in bindings):
+    host = read.scope.host
+    bindings, needs_graph = view.cached(_of_variable, read.owner, read.name)
+    if not needs_graph or read.owner.host is not host:
         return bindings
-    return view.cached(_by_read, host, read.name).get(read.node, []) if bindings else []
+    return view.cached(_by_read, host, read.name).get(read.node, [])
+
+
+def _of_variable(view: View, owner: Scope, name: str) -> tuple[list[Occurrence], bool]:
+    bindings = all_bindings(view, owner, name)
+    is_builtin = not owner.parent and name in view.module.builtins
+    is_own = all(each.scope.host is owner.host for each in bindings)
+    return bindings, is_own and len(bindings) > (not is_builtin)
 
 
 def _by_read(view: View, host: Scope, name: str) -> dict[ast.AST, list[Occurrence]]:
@@ -72,7 +79,14 @@ def _by_read(view: View, host: Scope, name: str) -> dict[ast.AST, list[Occurrenc
                 own = mask & of_variable.get(step.data.variables, 0)
                 masks[step.data.node] = masks.get(step.data.node, 0) | own
         lists = {
-            mask: list(dict.fromkeys(e.data.occurrence for e in stores if bits[e] & mask))
+            mask: list(dict.fromkeys(stores[number].data.occurrence for number in _set_bits(mask)))
             for mask in set(masks.values())
         }
     return {node: lists[mask] for node, mask in masks.items()}
+
+
+def _set_bits(mask: int) -> Iterator[int]:
+    while mask:
+        lowest = mask & -mask
+        yield lowest.bit_length() - 1
+        mask ^= lowest
