@@ -35,12 +35,12 @@ class Pantry:
 
 import ast
 from collections.abc import Iterator
-from functools import cache
+from functools import partial
 from types import FunctionType, NoneType
 from typing import Any
 
 from scope_ls.rules.base import Rule
-from scope_ls.rules.findings import INFO, LIKELY, WARNING, Finding, Fix, Related
+from scope_ls.rules.findings import INFO, LIKELY, WARNING, Finding, Related
 from scope_ls.rules.fixes.top_level import reach_hidden
 from scope_ls.semantics.queries import Context, View
 from scope_ls.semantics.scopes import scope as s
@@ -60,8 +60,7 @@ Harm = tuple[str, str | None, str]
 def check(trigger: HiddenInClass, context: Context) -> Iterator[Finding]:
     member, name = trigger.member, trigger.member.name
     harms = context.query(_harms, trigger)
-    # One fix mends them all, so it is worked out once.
-    propose_fixes = cache(lambda: context.peek(_fixes, [read for read, _ in harms]))
+    propose_fixes = partial(context.peek, reach_hidden, [read for read, _ in harms], LIKELY)
     for read, (severity, raises, consequence) in harms:
         yield RULE.finding(
             read.span,
@@ -71,10 +70,6 @@ def check(trigger: HiddenInClass, context: Context) -> Iterator[Finding]:
             severity=severity,
             raises=raises,
         )
-
-
-def _fixes(view: View, reads: list[Occurrence]) -> list[Fix]:
-    return list(reach_hidden(view, reads, LIKELY))
 
 
 def _harms(view: View, trigger: HiddenInClass) -> list[tuple[Occurrence, Harm]]:

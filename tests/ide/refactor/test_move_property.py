@@ -115,7 +115,7 @@ def test_generated_programs():
             outcomes["moved" if move.edits else "refused"] += 1
             if move.edits:
                 assert output_of(apply_edits(text, move.edits)) == before, (seed, place)
-    print(outcomes)
+    print("\n", dict(outcomes))
     assert outcomes["moved"] > 150 and outcomes["refused"] > 50
 
 

@@ -107,9 +107,12 @@ def captures_of(view: View, function: Scope) -> dict[str, Scope]:
     for name, owner in owners.items():
         if owner.type == s.TYPE_PARAMETERS:
             raise CannotMove(f"it uses the type parameter '{name}'")
-        # Where the comprehension is inlined, the two variables may share a cell for this closure.
-        if owner.type == s.COMPREHENSION and owner.host.parent and name in owner.host.outer:
-            raise CannotMove(f"its comprehension hides a '{name}' that is in use around it")
+    # CPython may give both variables one cell, and would no longer after the move.
+    for scope in (*owners.values(), *function.walk()):
+        if scope.type == s.COMPREHENSION and scope.host.parent:
+            captured = {name for inner in scope.children for name in inner.outer}
+            for name in sorted(captured & scope.bound.keys() & scope.host.outer):
+                raise CannotMove(f"a comprehension hides a '{name}' that is in use around it")
     return {
         name: owner
         for name, owner in owners.items()
