@@ -1,8 +1,8 @@
 """An inner loop, a `with` or an `except` overwrites a loop's variable, which is read afterwards.
 
-None of them has a scope of its own, so the rest of the outer iteration sees the inner value. A
-search that ends in `break`, and an inner loop that goes on with the same iterator, mean to do that,
-and are left alone.
+None of them has a scope of its own, so the rest of the outer iteration sees the inner value. An
+inner loop that goes on with the same iterator means to do that, and is left alone. One with a
+`break` may be a search whose result is wanted, and is an `info`.
 
 ## Example
 
@@ -37,7 +37,7 @@ from functools import partial
 from typing import Any
 
 from scope_ls.rules.base import Rule
-from scope_ls.rules.findings import WARNING, Finding, Fix, Related
+from scope_ls.rules.findings import INFO, WARNING, Finding, Fix, Related
 from scope_ls.semantics.queries import Context, View
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.collect.candidates import LoopRebinding
@@ -67,6 +67,7 @@ def check(candidate: Candidate, context: Context) -> Iterator[Finding]:
                 Related(read.span, "this no longer gets the outer loop's value"),
             ],
             partial(context.peek, _fixes, binding, rebinding.statement),
+            severity=INFO if _is_search(rebinding.statement) else WARNING,
         )
 
 
@@ -79,7 +80,7 @@ def _later_read(
     in_loop = between(uses_of(view, scope, name), start_of(loop), end_of(loop))
     uses = [each for each in in_loop if each.scope.host is scope.host]
     binding = next((e for e in uses if e.role & s.TARGETS and contains(inner, e.node)), None)
-    if not binding or scope.unit.is_broken or _is_deliberate(rebinding):
+    if not binding or scope.unit.is_broken or _shares_iterator(inner, loop):
         return None
     last = loop.body[-1]
     # A handler around the inner statement is there to tell where that has failed.
@@ -124,15 +125,16 @@ def _is_in_body(statement: Any, node: Any) -> bool:
     return contains(statement, node) and not (header and contains(header, node))
 
 
-def _is_deliberate(rebinding: LoopRebinding) -> bool:
-    _, inner, loop = rebinding
-    if not hasattr(inner, "iter"):
-        return False
-    is_search = any(type(each) is ast.Break for each in own_statements(inner.body))
-    is_same_iterator = type(inner.iter) is ast.Name and inner.iter.id in {
-        each.id for each in own_nodes([getattr(loop, "iter", loop)]) if type(each) is ast.Name
-    }
-    return is_search or is_same_iterator
+def _is_search(statement: Any) -> bool:
+    body = statement.body if hasattr(statement, "iter") else ()
+    return any(type(each) is ast.Break for each in own_statements(body))
+
+
+def _shares_iterator(inner: Any, loop: Any) -> bool:
+    names = (each for each in own_nodes([getattr(loop, "iter", loop)]) if type(each) is ast.Name)
+    return type(getattr(inner, "iter", None)) is ast.Name and any(
+        e.id == inner.iter.id for e in names
+    )
 
 
 def _fixes(view: View, binding: Occurrence, inner: Any) -> Iterator[Fix]:
@@ -148,4 +150,6 @@ def _fixes(view: View, binding: Occurrence, inner: Any) -> Iterator[Fix]:
         if _is_in_body(inner, each.node)
         if not any(contains(expression, each.node) for expression in given)
     ]
-    return rename_some(view, [binding, *own], f"inner_{binding.name.lstrip('_')}", True)
+    return rename_some(
+        view, [binding, *own], f"inner_{binding.name.lstrip('_')}", not _is_search(inner)
+    )

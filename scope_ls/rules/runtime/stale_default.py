@@ -1,8 +1,9 @@
 """A default argument keeps the old value of a global that is rebound later.
 
 A default is evaluated once, when the `def` runs. The finding needs a rebinding that can come after
-that, and a caller that may leave the argument out. A parameter with the global's own name, as in
-`limit=limit`, and a definition in a loop take their copy on purpose.
+that, and a caller that may leave the argument out. A definition in a loop takes its copy on
+purpose. So may a parameter with the global's own name, as in `limit=limit`: that is an `info`, and
+only if a function rebinds the global.
 
 ## Example
 
@@ -38,7 +39,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from scope_ls.rules.base import Rule
-from scope_ls.rules.findings import WARNING, Finding, Fix, Related, likely_if
+from scope_ls.rules.findings import INFO, WARNING, Finding, Fix, Related, likely_if
 from scope_ls.semantics.queries import Context, View
 from scope_ls.semantics.scopes.definitions import header_of, value_of
 from scope_ls.semantics.scopes.occurrences import Occurrence
@@ -63,11 +64,17 @@ def check(trigger: ReboundDefault, context: Context) -> Iterator[Finding]:
             f"and line {rebinding.span.line} rebinds it later",
             [Related(rebinding.span, "the default does not follow this")],
             partial(_fixes, read, function),
+            severity=INFO if _is_copy(read, function) else WARNING,
         )
 
 
 def _default_with(read: Occurrence, function: Scope) -> tuple[str, ast.expr]:
     return next(pair for pair in defaults_of(function).items() if contains(pair[1], read.node))
+
+
+def _is_copy(read: Occurrence, function: Scope) -> bool:
+    """`limit=limit` and `_limit=limit` are the usual ways to keep a value."""
+    return _default_with(read, function)[0].strip("_") == read.name.strip("_")
 
 
 def _rebinding(view: View, read: Occurrence, unit: Unit) -> Occurrence | None:
@@ -77,9 +84,8 @@ def _rebinding(view: View, read: Occurrence, unit: Unit) -> Occurrence | None:
     module, function = view.module.scope, view.scope_of(unit)
     parameter, header = _default_with(read, function)[0], header_of(function)
     is_in_loop = any(isinstance(each, LOOPS) for each in ancestors(module.node, header))
-    if is_in_loop or parameter.strip("_") == read.name.strip("_") != read.name.upper().strip("_"):
-        return None
-    if read.name in function.outer or _is_always_passed(view, function, parameter):
+    resets = read.name in function.declared and read.name in function.bound
+    if is_in_loop or resets or _is_always_passed(view, function, parameter):
         return None
     used = used_by_top_level(view, function.outermost.name)
     for binding in all_bindings(view, module, read.name):
@@ -91,7 +97,7 @@ def _rebinding(view: View, read: Occurrence, unit: Unit) -> Occurrence | None:
             # A script may use the function, and then the name for something else.
             line = binding.node.lineno
             is_later = line > header.lineno and (not used or used[-1] > line)
-            is_later = is_later and not _is_same_value(view, binding)
+            is_later = is_later and not (_is_copy(read, function) or _is_same_value(view, binding))
         if is_later:
             return binding
     return None

@@ -175,6 +175,7 @@ def test_a_move_keeps_the_output(text, part):
             " def new(self, v): return isinstance(v, FunctionType)",
             "line 2 hands it to code that may tell a partial from a function",
         ),
+        ("def f(r):\n def $g(): ...\n r.add(g in r or g)", "line 3 compares it"),
         ("def f():\n def $g(seen=[]): ...", "the default of 'seen' is evaluated each time"),
         ("def f(k):\n return $lambda k=k: k", "the default of 'k' is evaluated each time"),
         ("def f():\n @print\n def $g(): ...", "its decorator would run once"),

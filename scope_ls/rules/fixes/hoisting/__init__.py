@@ -54,6 +54,10 @@ def move_out(view: View, function: Scope, grade: int = POSSIBLE) -> Fix:
     passed = [use for use in uses if captures and not use.call]
     for use in passed:
         check_partial(view, function, use)
+    for use in () if captures else uses:
+        if type(ancestors(unit.node, use.place.node)[0]) is ast.Compare:
+            line = use.place.span.line
+            raise CannotMove(f"line {line} compares it, and all its copies would be one object")
     # Two partials are not equal, so code that may compare them must get one and the same.
     kept = [use for use in passed if use.is_kept and not use.is_recursive]
     is_shared = len(kept) > 1 or any(may_repeat(function, use) for use in kept)
