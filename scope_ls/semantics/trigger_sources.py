@@ -173,7 +173,8 @@ def _annotation_readers(context: Context) -> Iterator[object]:
     if len(calls) and context.query(typing_only_names):
         from scope_ls.semantics.summaries.annotations import read_by_call
 
-        yield from filter(None, (context.query(read_by_call, *each) for each in calls))
+        for node, scope in calls:
+            yield from context.query(read_by_call, node, scope)
 
 
 @_source(_has_notable_calls, t.Sending)

@@ -2,7 +2,7 @@
 
 From Python 3.13, `exec` in a function works on a copy of the local variables, and each `locals()`,
 `eval` and `exec` gets a new one. For an older target the severity is `info`: the code works there,
-and fails after an upgrade.
+and fails after an upgrade. No version lets `exec` rebind one of the function's own variables.
 
 ## Example
 
@@ -65,14 +65,21 @@ def check(trigger: CallsExec, context: Context) -> Iterator[Finding]:
     found = context.query(_failing_lookups, trigger.function)
     # One finding for each `exec`, at the first lookup.
     for call, lookup in dict(reversed(found)).items():
+        # No version lets `exec` rebind a variable of the function.
+        is_new = lookup.names.isdisjoint(context.query(_locals_bound_by, trigger.function, call))
         yield RULE.finding(
             unit.span(lookup.node),
-            f"from Python 3.13, this cannot see what the exec() on line {unit.line(call)} binds",
+            f"{'from Python 3.13, ' * is_new}this cannot see what the exec() "
+            f"on line {unit.line(call)} binds",
             [Related(unit.span(call), "this binds names in a copy of the locals")],
             partial(_fixes, trigger.function, found),
-            severity=INFO if is_old else WARNING,
-            raises=lookup.raises,
+            severity=INFO if is_old and is_new else WARNING,
+            raises=lookup.raises if is_new else None,
         )
+
+
+def _locals_bound_by(view: View, function: Scope, call: ast.Call) -> set[str]:
+    return _names_in(view, function, call.args[0], ast.Store).intersection(function.bound)
 
 
 def _failing_lookups(view: View, function: Scope) -> list[tuple[ast.Call, _Lookup]]:
@@ -89,16 +96,16 @@ def _failing_lookups(view: View, function: Scope) -> list[tuple[ast.Call, _Looku
 
 
 def _may_mean(view: View, function: Scope, wanted: set[str], bound: set[str]) -> bool:
-    """Whether a lookup is for a name that only the `exec` may have bound."""
+    """Whether a lookup is for a name that the `exec` binds, or that nothing else does."""
     is_open = any(_HOLE in name for name in bound)
     for name in wanted:
         if _HOLE in name:
             if bound - {_UNSEEN} or (bound and name != _UNSEEN):
                 return True
-        elif name not in function.bound and (
-            name in bound or (is_open and not view.module.has(name))
+        elif name in bound or (
+            is_open and not (function.owner(name).parent or view.module.has(name))
         ):
-            return not function.owner(name).parent
+            return True
     return False
 
 

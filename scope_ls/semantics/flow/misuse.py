@@ -229,7 +229,8 @@ class _Variable:
         calls = (
             parent for node, parent in self._parents if node in getattr(parent, "args", [])[:1]
         )
-        return any(last_name(each.func) in _ASKS_FOR_TYPE for each in calls)
+        asked = {last_name(each.func) for each in calls}.intersection(_ASKS_FOR_TYPE)
+        return bool(asked - {"isinstance"} if self.name in _NEVER_CALLBACKS else asked)
 
     def _is_guarded(self, read: Occurrence, may_be_hidden: bool) -> bool:
         """Whether the code shows that the variable may hold either kind of value."""
@@ -290,6 +291,8 @@ def _is_idiom_of_builtin(read: Occurrence) -> bool:
             return True
         case "type", [_], ast.Compare(_, _, [other]):
             return type(other) is not ast.Constant
+        case "input", [ast.Constant(str()) | ast.JoinedStr()], _:
+            return True
         case "filter", [ast.Lambda() | ast.Constant(None), _], _:
             return True
     return read.name in _NEVER_CALLBACKS

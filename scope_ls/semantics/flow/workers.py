@@ -74,9 +74,7 @@ def parent_globals(view: View, sending: Sending) -> list[ParentGlobal]:
         if not inherited or any(each.scope.host is not module.scope for each in own):
             continue
         is_missing = not own and name not in module.implicit
-        binding = next(
-            (e for e in inherited if is_missing or _changes(view, sending, e, own)), None
-        )
+        binding = next((e for e in inherited if is_missing or _changes(sending, e, own)), None)
         if binding and not _is_expected(view, read):
             found.append(ParentGlobal(read, binding, is_missing))
     return found
@@ -101,24 +99,15 @@ def _functions(view: View, place: Place) -> list[Scope]:
     return functions_run(view, resolve(view, scope, spelling(node))) if node else []
 
 
-def _changes(view: View, sending: Sending, binding: Occurrence, own: list[Occurrence]) -> bool:
+def _changes(sending: Sending, binding: Occurrence, own: list[Occurrence]) -> bool:
     """Whether the parent may give the variable another value before it starts the worker."""
     value, (call, scope) = value_of(binding), sending.call
     if value and any(ast.dump(value) == ast.dump(value_of(each) or call) for each in own):
         return False
     if binding.role & s.DEFINES:
         return False
-    if binding.scope.unit is scope.unit and binding.scope.host is scope.host:
-        return bool(binding.node.lineno < call.lineno)
-    if binding.scope.host is view.module.scope:
-        return True
-    # A function that sets it is a sign only if the parent calls that.
-    holder = binding.scope.outermost.name
-    if used_by_top_level(view, holder):
-        return True
-    return bool(scope.unit.scope.parent) and holder in globals_in_reach(
-        view, scope.unit.scope.outer
-    )
+    is_beside = binding.scope.unit is scope.unit and binding.scope.host is scope.host
+    return not is_beside or bool(binding.node.lineno < call.lineno)
 
 
 def _is_expected(view: View, read: Occurrence) -> bool:

@@ -20,10 +20,12 @@ def defaults_of(function: Scope) -> dict[str, ast.expr]:
     return {name: default for name, default in pairs if default}
 
 
-def passed_by(call: ast.Call, positional: Sequence[str]) -> dict[str, ast.expr]:
-    """By parameter. `self` gets the receiver, or what a constructor's call makes."""
+def passed_by(
+    call: ast.Call, positional: Sequence[str], is_plain: bool = False
+) -> dict[str, ast.expr]:
+    """By parameter. `self` gets the receiver or the new object, unless the function `is_plain`."""
     given: list[ast.expr] = list(call.args)
-    if tuple(positional[:1]) in (("self",), ("cls",)):
+    if tuple(positional[:1]) in (("self",), ("cls",)) and not is_plain:
         given.insert(0, call.func.value if type(call.func) is ast.Attribute else call)
     passed = dict(zip(positional, given, strict=False))
     return passed | {keyword.arg: keyword.value for keyword in call.keywords if keyword.arg}

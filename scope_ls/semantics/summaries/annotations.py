@@ -14,8 +14,10 @@ from scope_ls.semantics.scopes.definitions import (
     header_of,
 )
 from scope_ls.semantics.scopes.occurrences import Place
+from scope_ls.semantics.scopes.readers import functions_reading
 from scope_ls.semantics.scopes.referents import qualified_name, resolve, spelling
 from scope_ls.semantics.scopes.scope import Scope
+from scope_ls.semantics.scopes.signatures import passed_by, positional_names
 from scope_ls.semantics.summaries.library import expand
 from scope_ls.semantics.triggers import AnnotationsRead
 from scope_ls.semantics.versions import LAZY_ANNOTATIONS
@@ -64,32 +66,55 @@ def read_by_models(view: View, root: Scope) -> list[AnnotationsRead]:
     ]
 
 
-def read_by_call(view: View, node: Any, scope: Scope) -> AnnotationsRead | None:
+def read_by_call(view: View, node: Any, scope: Scope) -> list[AnnotationsRead]:
     """For one of the unit's notable calls."""
     callee, around = getattr(node, "func", node), ancestors(scope.unit.node, node)
     name = qualified_name(view, scope, spelling(callee))
     if last_name(callee) == "register" and type(callee) is ast.Attribute:
         is_bare = callee is node or (len(node.args) == 1 and not node.keywords)
         name = REGISTER if is_bare and _dispatches(view, scope, callee.value) else ""
-    if (
-        not around
-        or not _evaluates(view, name, node)
-        or probes.is_caught(around, node, "NameError")
-    ):
-        return None
+    if not (around and _evaluates(view, name, node)) or probes.is_caught(around, node, "NameError"):
+        return []
+    targets: list[Scope] = []
     if node in getattr(around[0], "decorator_list", ()):
-        takes_function = callee is node or name != REGISTER
-        inner = (each for child in scope.children for each in (child, *child.children))
-        targets = [each for each in inner if header_of(each) is around[0] and takes_function]
-        targets = [each for each in targets if each.type == s.FUNCTION]
+        targets = _defined_by(scope, around[0]) if callee is node or name != REGISTER else []
     elif getattr(node, "args", None) and not probes.fallback_around(around, node):
-        referent = resolve(view, scope, spelling(node.args[0]))
-        targets = [each for each in referent.scopes if each.type != s.LAMBDA]
-        if name not in _HINTS and (name == REGISTER or last_name(callee) == "signature"):
-            targets = [each for each in targets if each.type == s.FUNCTION]
-    else:
-        return None
-    return _reading(view, Place(node, scope), name, targets[-1]) if targets else None
+        targets = _meant_by(view, scope, node.args[0])
+    takes_class = name != REGISTER and last_name(callee) not in ("signature", "validate_call")
+    kinds = (s.FUNCTION, s.CLASS) if takes_class else (s.FUNCTION,)
+    return [_reading(view, Place(node, scope), name, e) for e in targets if e.type in kinds]
+
+
+def _defined_by(scope: Scope, statement: ast.AST) -> list[Scope]:
+    inner = (each for child in scope.children for each in (child, *child.children))
+    return [each for each in inner if header_of(each) is statement]
+
+
+def _meant_by(view: View, scope: Scope, argument: ast.expr) -> list[Scope]:
+    """The functions and classes of this file that an argument may be."""
+    match argument:
+        case ast.Call(ast.Name("type"), [instance]) | ast.Attribute(instance, "__class__"):
+            return resolve(view, scope, spelling(instance)).classes
+    if found := resolve(view, scope, spelling(argument)).scopes:
+        return list(found[-1:])
+    helper, parameter = scope.unit.scope, getattr(argument, "id", "")
+    is_passed = scope.owner(parameter) is helper and helper.bound.get(parameter) == s.PARAMETER
+    return _passed_to(view, helper, parameter) if is_passed and helper is helper.outermost else []
+
+
+def _passed_to(view: View, helper: Scope, parameter: str) -> list[Scope]:
+    """What the file's calls give to a function of the top level, as a decorator too."""
+    found, names = list[Scope](), positional_names(helper)
+    for unit in (view.module.skeleton, *functions_reading(view, helper.name)):
+        for scope in view.depend_on(unit).scopes:
+            for node, _ in scope.reads() if not scope.owner(helper.name).parent else ():
+                around: list[Any] = ancestors(unit.node, node) if node.id == helper.name else []
+                if around and getattr(around[0], "func", None) is node:
+                    given = passed_by(around[0], names, is_plain=True).get(parameter)
+                    found += resolve(view, scope, spelling(given)).scopes[-1:] if given else ()
+                elif around and node in getattr(around[0], "decorator_list", ()):
+                    found += _defined_by(scope, around[0]) if names[:1] == (parameter,) else ()
+    return found
 
 
 def _dispatches(view: View, scope: Scope, receiver: ast.expr) -> bool:

@@ -13,12 +13,13 @@ from scope_ls.semantics.scopes.definitions import class_of_self, value_of
 from scope_ls.semantics.scopes.occurrences import Occurrence, Place
 from scope_ls.semantics.scopes.referents import imported_names, qualified_name, resolve, spelling
 from scope_ls.semantics.scopes.scope import Scope
+from scope_ls.semantics.summaries.library import expand
 from scope_ls.semantics.triggers import Sending, Start
 from scope_ls.syntax.tree import last_name, own_nodes
 
 _POOL, _EXECUTOR = "multiprocessing.Pool", "concurrent.futures.ProcessPoolExecutor"
 _PROCESS, _SPAWN = "multiprocessing.Process", "multiprocessing.spawn"
-_PICKLERS = ("pickle.dump", "pickle.dumps", "_pickle.dump", "_pickle.dumps")
+_PICKLERS = expand("pickle.{dump dumps Pickler.dump} _pickle.{dump dumps}")
 _PARAMETERS = {
     _POOL: ("processes", "initializer", "initargs"),
     _EXECUTOR: ("max_workers", "mp_context", "initializer", "initargs"),
@@ -37,7 +38,11 @@ def sending_of(view: View, call: Any, scope: Scope) -> Sending | None:
         return None
     place, last = Place(call, scope), last_name(call.func)
     if last in ("dump", "dumps"):
-        is_pickle = qualified_name(view, scope, spelling(call.func)) in _PICKLERS
+        # A subclass of `Pickler` may know more.
+        receiver = resolve(view, scope, spelling(getattr(call.func, "value", call.func)))
+        is_pickle = (
+            resolve(view, scope, spelling(call.func)).name in _PICKLERS and not receiver.scopes
+        )
         return Sending(place, tuple(call.args[:1])) if is_pickle else None
     if not _imports_processes(view, scope):
         return None

@@ -125,7 +125,7 @@ DRIVERS = {
     "argparse": "p = m.ArgumentParser('a'); p.add_argument('-x', nargs=2); p.add_argument('y')\n"
     "print(p.format_help(), p.parse_args('-x 1 2 3'.split()))",
     "string": "print(m.Template('${a}').substitute(a=1), m.Template('$c').safe_substitute())",
-    "statistics": "print(m.median_grouped([1, 2, 2]), m.fmean(iter([1, 2])), m.multimode('aab'))",
+    "shutil": "print(m.ignore_patterns('*.a')('.', ['x.a', 'y']))",
     "json.encoder": "print(*m.JSONEncoder(indent=1).iterencode({'a': [1.5, {'é': None}]}))",
     "dataclasses": "@m.dataclass(order=True)\nclass A:\n x: int = 1\nprint(A(), m.asdict(A(2)))",
 }
