@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import pairwise
 
 from scope_ls.engine.analysis import Analysis
 from scope_ls.engine.document_tree import EditedTree, detach
@@ -16,6 +17,8 @@ from scope_ls.syntax.source import Change, Source, Span
 # edit before one that is far off is made, though not every time: they may be all over the file.
 _FAR = 40
 _MOST_EARLY_UPDATES = 8
+# In a trial, each group of edits shifts the lines below it. Beyond this, one parse costs less.
+_MOST_GROUPS = 100
 _LONGEST_LOG = 100
 
 
@@ -63,14 +66,18 @@ class Document:
     @contextmanager
     def trying(self, edits: Sequence[Edit]) -> Iterator[Analysis]:
         """Make these edits, which are in order and do not overlap, for the time being."""
-        source = self.source
-        restore = source.checkpoint(edits[0].span.line, edits[-1].span.end_line)
+        source, restores = self.source, []
         try:
-            for span, text in reversed(edits):
-                self.edit(span, text.replace("\n", source.newline))
+            for group in reversed(_far_apart(edits)):
+                self._follow_pending()
+                restores.append(source.checkpoint(group[0].span.line, group[-1].span.end_line))
+                for span, text in reversed(group):
+                    self.edit(span, text.replace("\n", source.newline))
             yield self.analysis
         finally:
-            self._note(restore())
+            for restore in reversed(restores):
+                self._follow_pending()
+                self._note(restore())
 
     @property
     def analysis(self) -> Analysis:
@@ -106,9 +113,12 @@ class Document:
         self.revision += 1
         self._pending = self._pending.then(change) if self._pending else change
 
-    def _catch_up(self) -> Analysis:
+    def _follow_pending(self) -> None:
         if self._analysis and self._pending:
             self._follow(self._analysis, self._pending)
+
+    def _catch_up(self) -> Analysis:
+        self._follow_pending()
         self._early_updates = 0
         return self._analysis or self._analyse_afresh()
 
@@ -146,3 +156,12 @@ class Document:
         self._functions = sorted(units, key=lambda unit: unit.header.lineno)
         for unit in units:
             detach(unit)
+
+
+def _far_apart(edits: Sequence[Edit]) -> list[Sequence[Edit]]:
+    """Groups with many lines between them, which need not be parsed again. Or all as one."""
+    starts = [
+        i for i in range(1, len(edits)) if edits[i].span.line - edits[i - 1].span.end_line > _FAR
+    ]
+    bounds = [0, *starts, len(edits)] if len(starts) < _MOST_GROUPS else [0, len(edits)]
+    return [edits[start:stop] for start, stop in pairwise(bounds)]

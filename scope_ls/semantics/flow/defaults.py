@@ -14,11 +14,9 @@ def rebound_defaults(view: View) -> list[ReboundDefault]:
     """Those of outermost functions: an inner function's defaults are evaluated anew each time."""
     module, found = view.module, []
     for header, unit in module.functions.items():
-        arguments = header.args
-        if not (arguments.defaults or arguments.kw_defaults):
-            continue
-        defaults = [*arguments.defaults, *arguments.kw_defaults]
-        for node in own_nodes(e for e in defaults if e and type(e) is not ast.Constant):
+        defaults = header.args.defaults + header.args.kw_defaults
+        computed = defaults and [e for e in defaults if e and type(e) is not ast.Constant]
+        for node in own_nodes(computed) if computed else ():
             if type(node) is ast.Name and _is_rebound(view, node.id):
                 scope = enclosing_statement_scope(unit.scope)
                 if scope.owner(node.id) is module.scope and unit.scope.evaluated:

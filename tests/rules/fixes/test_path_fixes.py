@@ -8,9 +8,14 @@ from contextlib import suppress
 
 import pytest
 
+from scope_ls.engine.document import Document
+from scope_ls.project.loader import Opened
+from scope_ls.project.visible import offered_fixes
 from scope_ls.rules.findings import LIKELY, POSSIBLE, SAFE
+from scope_ls.semantics.options import Options
 from scope_ls.syntax.edits import apply_edits
 from tests.support.fixes import offers
+from tests.support.snapshots import assert_equals_fresh
 from tests.support.traced_programs import indented
 
 SCALE = int(os.environ.get("SCOPE_LS_TEST_SCALE", "1"))
@@ -209,3 +214,14 @@ def test_fixes_that_all_touch_one_place_are_tried_up_to_a_limit():
     functions = (f"def f{n}(a): return pickle.dumps(lambda: a)\n" for n in range(40))
     counts = [len(fixes) for _, fixes in offers("import pickle\n" + "".join(functions))]
     assert counts == [1] * 32 + [0] * 8
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_fixes_that_lie_far_apart_are_tried_and_taken_back(ending):
+    part = function(FIXES[0][0]) + "\ntry: import absent\nexcept ImportError: pass\nabsent\n"
+    text = "".join(part.replace("absent", f"absent{n}") + "\n" * 50 for n in range(3))
+    document = Document(text.replace("\n", ending), Options())
+    findings = document.analysis.findings()
+    offered = offered_fixes(Opened(document.analysis, None), findings, document)
+    assert [fixes[0].title for fixes in offered] == [ELSE, RERAISE] * 3
+    assert_equals_fresh(document, text.replace("\n", ending))
