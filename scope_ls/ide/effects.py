@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from scope_ls.ide.wording import describe, listing
 from scope_ls.semantics.queries import View
 from scope_ls.semantics.scopes import scope as s
+from scope_ls.semantics.scopes.definitions import defined_by
 from scope_ls.semantics.scopes.module import Module
 from scope_ls.semantics.scopes.occurrences import Occurrence
 from scope_ls.semantics.scopes.referents import resolve
@@ -17,17 +18,12 @@ _MOST_NAMES = 20
 def function_of(module: Module, occurrence: Occurrence) -> Scope | None:
     """The function that the name defines here, or else the one that it always means."""
     if occurrence.role == s.DEF:
-        inner = (each for child in occurrence.scope.children for each in (child, *child.children))
-        return next((each for each in inner if _is_made_by(each, occurrence)), None)
+        return defined_by(occurrence.scope, occurrence.node)
     if not occurrence.owner.bound.get(occurrence.name, 0) & (s.DEF | s.ASSIGN):
         return None
     referent = resolve(View(module), occurrence.scope, occurrence.name)
     is_function = len(referent.scopes) == 1 and not referent.classes
     return referent.scopes[0] if is_function else None
-
-
-def _is_made_by(scope: Scope, definition: Occurrence) -> bool:
-    return scope.type == s.FUNCTION and definition.node in (scope.node, scope.unit.header)
 
 
 def describe_effects(module: Module, function: Scope) -> Iterator[str]:

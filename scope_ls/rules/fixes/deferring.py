@@ -2,11 +2,11 @@
 
 import ast
 from collections.abc import Iterator
-from copy import copy
 from typing import Any
 
 from scope_ls.rules.findings import Fix
 from scope_ls.rules.fixes.statements import (
+    import_of_only,
     indent_step,
     insert_before,
     insert_first,
@@ -66,7 +66,7 @@ def _defer(module: Module, statement: Any) -> Iterator[Fix]:
             return
     edits = [*quoting.values()]
     for unit, aliases in by_function.items():
-        edits += insert_first(unit.scope, _with_only(statement, list(aliases)))
+        edits += insert_first(unit.scope, import_of_only(statement, list(aliases)))
     if not reads or (for_annotations and not _stands_alone(skeleton, statement)):
         return
     names = tuple(read_import(statement, alias).name for alias in reads)
@@ -103,18 +103,12 @@ def _stands_alone(unit: Unit, statement: ast.stmt) -> bool:
 
 
 def _for_type_checkers(module: Module, statement: Any, aliases: list[ast.alias]) -> str | None:
-    text = f"if {_FLAG}:\n{indent_step(module.source)}{_with_only(statement, aliases)}"
+    text = f"if {_FLAG}:\n{indent_step(module.source)}{import_of_only(statement, aliases)}"
     bindings = module.scope.bindings(_FLAG)
     if not bindings:
         return f"from typing import {_FLAG}\n\n{text}"
     is_ready = all(each.role == s.IMPORT for each in bindings)
     return text if is_ready and bindings[0].node.lineno < statement.lineno else None
-
-
-def _with_only(statement: Any, aliases: list[ast.alias]) -> str:
-    part = copy(statement)
-    part.names = aliases
-    return ast.unparse(part)
 
 
 def import_module_instead(
@@ -137,7 +131,7 @@ def import_module_instead(
     lines = [] if wanted in above else [text]
     if rest := [alias for alias in statement.names if alias not in aliases]:
         edits += insert_before(skeleton, statement, text) if lines else ()
-        edits.append(Edit(skeleton.span(statement), _with_only(statement, rest)))
+        edits.append(Edit(skeleton.span(statement), import_of_only(statement, rest)))
     else:
         edits += (
             [Edit(skeleton.span(statement), text)]

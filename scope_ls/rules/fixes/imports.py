@@ -3,11 +3,15 @@
 import ast
 import sys
 from collections.abc import Iterator
-from copy import copy
 
 from scope_ls.rules.findings import Fix, likely_if, safe_if
 from scope_ls.rules.fixes.declarations import add_declaration
-from scope_ls.rules.fixes.statements import insert_before_uses, remove_statement, statement_of
+from scope_ls.rules.fixes.statements import (
+    import_of_only,
+    insert_before_uses,
+    remove_statement,
+    statement_of,
+)
 from scope_ls.rules.fixes.top_level import add_import, statement_at
 from scope_ls.semantics.flow.dataflow.entry import is_bound_unseen
 from scope_ls.semantics.imports import ModuleName, read_import
@@ -37,9 +41,8 @@ def import_fixes(view: View, read: Occurrence) -> Iterator[Fix]:
         # `import xml.dom` still has a submodule to load, and binds the package that is there.
         yield from add_declaration(function, read.node.id, likely_if(not owner.parent))
     elif len(inner) == 1:
-        statement = copy(statement_of(inner[0]))
-        statement.names = [inner[0].node]
-        edits = insert_before_uses(function, name, ast.unparse(statement)) + _remove_alias(inner[0])
+        text = import_of_only(statement_of(inner[0]), [inner[0].node])
+        edits = insert_before_uses(function, name, text) + _remove_alias(inner[0])
         grade = likely_if((is_same_object or not outer) and _is_unconditional(inner[0]))
         yield Fix(f"Move the import of '{name}' above its first use", edits, grade, (name,))
 
@@ -50,11 +53,10 @@ def import_at_run_time(view: View, binding: Occurrence) -> Iterator[Fix]:
     guard = statement_at(module, binding.span.line)
     if binding.role != s.IMPORT or type(guard) is not ast.If:
         return
-    statement = copy(statement_of(binding))
+    statement = statement_of(binding)
     is_standard = _imported(binding)[0].dotted.partition(".")[0] in sys.stdlib_module_names
-    is_whole = guard.body == [statement_of(binding)] and len(statement.names) == 1
-    statement.names, span = [binding.node], module.skeleton.span(guard)
-    text = ast.unparse(statement)
+    is_whole = guard.body == [statement] and len(statement.names) == 1
+    text, span = import_of_only(statement, [binding.node]), module.skeleton.span(guard)
     if is_whole and not guard.orelse and "#" not in module.source.slice(span):
         edits: tuple[Edit, ...] = (Edit(span, text),)
     else:

@@ -7,6 +7,7 @@ from typing import Any
 from scope_ls.rules.findings import POSSIBLE, Fix, likely_if
 from scope_ls.rules.fixes.renaming import unused_name
 from scope_ls.rules.fixes.statements import (
+    end_of_previous,
     insert_before,
     insert_before_uses,
     is_elif,
@@ -80,7 +81,7 @@ def initialise_above(read: Occurrence) -> Fix:
     elif any(type(getattr(each, "value", None)) is bool for each in values):
         is_likely = False  # which of the two is meant?
     block, index = _first_to_use(owner, [each.node for each in uses])
-    floor = owner.unit.span(block[index - 1]).end_line if index else 0
+    floor = end_of_previous(owner.unit, block, block[index])
     edits = insert_before(owner.unit, block[index], f"{name} = {value}", floor)
     where = _STATEMENTS.get(type(block[index]), "its first use")
     return Fix(

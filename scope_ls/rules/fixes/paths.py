@@ -127,8 +127,7 @@ class _Path:
     ) -> Iterator[Fix]:
         is_fatal = self.always_fails_after(statement)
         if all(map(self.is_closed, bodies)) and (is_fatal or len(bodies) > 1):
-            subjects = set(map(_subject_of, tests))
-            subject = subjects.pop() if len(subjects) == 1 else None
+            subject = _common_subject(tests)
             message = f'f"unexpected {subject}: {{{subject}!r}}"'
             message = message if subject else f"\"no branch gives '{self.name}' a value\""
             step = margin_of(self.unit, bodies[-1][0])[len(margin) :] or indent_step(
@@ -188,6 +187,11 @@ class _Path:
             yield Fix(title, edits, likely_if(is_same), (self.name,))
 
 
+def _common_subject(tests: list[ast.expr]) -> str | None:
+    subjects = set(map(_subject_of, tests))
+    return subjects.pop() if len(subjects) == 1 else None
+
+
 def _subject_of(test: ast.expr) -> str | None:
     """What a test asks about, if that is a dotted name."""
     match test:
@@ -196,6 +200,5 @@ def _subject_of(test: ast.expr) -> str | None:
         case ast.Call(ast.Attribute(receiver, "startswith" | "endswith")):
             return dotted_name(receiver)
         case ast.BoolOp(_, values):
-            subjects = set(map(_subject_of, values))
-            return subjects.pop() if len(subjects) == 1 else None
+            return _common_subject(values)
     return dotted_name(test)

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from copy import copy
 from typing import Any
 
 from scope_ls.semantics.scopes.occurrences import Occurrence, occurrences_within
@@ -38,8 +39,8 @@ def insert_before(unit: Unit, node: ast.stmt, text: str, floor: int = 0) -> tupl
             line -= 1
     indent = source.line(span.line)[: span.column]
     # Comments at the margin are the file's, such as its coding line, and stay on top.
-    while indent and line - 1 > floor and source.line(line - 1).startswith(f"{indent}#"):
-        line -= 1
+    if indent:
+        line = start_with_comments(source, line, indent, floor)
     return (_insertion(line, 0, f"{indent}{text}\n"),)
 
 
@@ -47,19 +48,34 @@ def insert_before_uses(function: Scope, name: str, text: str) -> tuple[Edit, ...
     """Put `text` in a function's body, before the first statement that has the name."""
     first = min(start_of(each.node) for each in occurrences_within(function, name))
     statement = next(each for each in function.node.body if end_of(each) > first)
-    return insert_before(function.unit, statement, text, _end_of_previous(function, statement))
+    floor = end_of_previous(function.unit, function.node.body, statement)
+    return insert_before(function.unit, statement, text, floor)
 
 
-def _end_of_previous(function: Scope, statement: ast.stmt) -> int:
-    index = function.node.body.index(statement)
-    return function.unit.span(function.node.body[index - 1]).end_line if index else 0
+def end_of_previous(unit: Unit, block: list[ast.stmt], statement: ast.stmt) -> int:
+    """The last line of the statement before it. 0 for the first of a block."""
+    index = block.index(statement)
+    return unit.span(block[index - 1]).end_line if index else 0
+
+
+def start_with_comments(source: Source, line: int, margin: str, floor: int) -> int:
+    """Go up over the comments at this margin, but stay below the line `floor`."""
+    while line - 1 > floor and source.line(line - 1).startswith(f"{margin}#"):
+        line -= 1
+    return line
+
+
+def end_with_comments(source: Source, line: int, margin: str) -> int:
+    """Go down over the comments that are indented beyond this margin."""
+    while re.match(rf"{margin}[ \t]+#", source.line(line + 1)):
+        line += 1
+    return line
 
 
 def insert_below(unit: Unit, node: ast.stmt, margin: str, text: str) -> Edit:
     """Put lines below a statement, and below the comments that are indented beyond `margin`."""
-    source, line = unit.source, unit.span(node).end_line
-    while re.match(rf"{margin}[ \t]+#", source.line(line + 1)):
-        line += 1
+    source = unit.source
+    line = end_with_comments(source, unit.span(node).end_line, margin)
     lines = "".join(f"\n{margin}{each}" for each in text.split("\n"))
     return _insertion(line, len(source.line(line)), lines)
 
@@ -111,6 +127,13 @@ def remove_statement(unit: Unit, node: ast.stmt) -> tuple[Edit, ...]:
     if span.end_line == len(unit.source.lines):
         return (Edit(Span(span.line, 0, span.end_line, len(last_line)), ""),)
     return (Edit(Span(span.line, 0, span.end_line + 1, 0), ""),)
+
+
+def import_of_only(statement: Any, aliases: list[ast.alias]) -> str:
+    """The text of an import statement, with these of its names."""
+    part = copy(statement)
+    part.names = aliases
+    return ast.unparse(part)
 
 
 def statement_of(occurrence: Occurrence) -> Any:

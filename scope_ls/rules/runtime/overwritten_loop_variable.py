@@ -45,7 +45,15 @@ from scope_ls.semantics.scopes.occurrences import Occurrence
 from scope_ls.semantics.scopes.scope import Scope
 from scope_ls.semantics.scopes.unit import Candidate
 from scope_ls.semantics.scopes.uses import between, uses_of
-from scope_ls.syntax.tree import ancestors, contains, end_of, own_nodes, own_statements, start_of
+from scope_ls.syntax.tree import (
+    JUMPS,
+    ancestors,
+    contains,
+    end_of,
+    own_nodes,
+    own_statements,
+    start_of,
+)
 
 RULE = Rule(__name__, __doc__, WARNING, None)
 _WORDS = {s.FOR_TARGET: "loop", s.WITH_TARGET: "'with'", s.EXCEPT_TARGET: "'except'"}
@@ -116,7 +124,7 @@ def _try_of(scope: Scope, handler: ast.ExceptHandler) -> ast.AST:
 
 
 def _goes_on(handler: ast.ExceptHandler) -> bool:
-    return not isinstance(handler.body[-1], ast.Raise | ast.Return | ast.Continue | ast.Break)
+    return not isinstance(handler.body[-1], JUMPS)
 
 
 def _is_in_body(statement: Any, node: Any) -> bool:

@@ -43,7 +43,7 @@ from scope_ls.rules.findings import INFO, WARNING, Finding, Fix, Related, likely
 from scope_ls.semantics.queries import Context, View
 from scope_ls.semantics.scopes.definitions import header_of, value_of
 from scope_ls.semantics.scopes.occurrences import Occurrence
-from scope_ls.semantics.scopes.readers import functions_reading
+from scope_ls.semantics.scopes.readers import reads_of_global
 from scope_ls.semantics.scopes.scope import Scope
 from scope_ls.semantics.scopes.signatures import defaults_of, passed_by, positional_names
 from scope_ls.semantics.scopes.unit import Unit
@@ -112,12 +112,9 @@ def _is_same_value(view: View, binding: Occurrence) -> bool:
 def _is_always_passed(view: View, function: Scope, parameter: str) -> bool:
     """Whether the file calls the function, and each time gives this argument."""
     calls = []
-    for unit in (view.module.skeleton, *functions_reading(view, function.name)):
-        for scope in view.depend_on(unit).scopes:
-            for node, _ in scope.reads():
-                if node.id == function.name and not scope.owner(node.id).parent:
-                    call = next(iter(ancestors(unit.node, node)), None)
-                    calls.append(call if type(call) is ast.Call and call.func is node else None)
+    for node, scope in reads_of_global(view, function.name):
+        call = next(iter(ancestors(scope.unit.node, node)), None)
+        calls.append(call if type(call) is ast.Call and call.func is node else None)
     names = positional_names(function)
     return bool(calls) and all(each and parameter in passed_by(each, names) for each in calls)
 

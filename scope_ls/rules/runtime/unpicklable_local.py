@@ -47,7 +47,7 @@ from scope_ls.rules.base import Rule
 from scope_ls.rules.findings import LIKELY, WARNING, Finding, Fix, Related
 from scope_ls.semantics.queries import Context, View
 from scope_ls.semantics.scopes import scope as s
-from scope_ls.semantics.scopes.definitions import decorators, header_of, value_of
+from scope_ls.semantics.scopes.definitions import decorators, defined_by, value_of
 from scope_ls.semantics.scopes.occurrences import Occurrence, Place
 from scope_ls.semantics.scopes.referents import methods, qualified_name, spelling
 from scope_ls.semantics.scopes.scope import Scope
@@ -148,8 +148,7 @@ def _local_named(view: View, read: Occurrence, hops: int) -> Scope | None:
     found = []
     for binding in possible_bindings(view, read) if hops else ():
         if binding.role & (s.DEF | s.CLASS_DEF) and read.owner.type == s.FUNCTION:
-            scopes = (each for each in read.owner.walk() if header_of(each) is binding.node)
-            local = next((each for each in scopes if each.type in (s.FUNCTION, s.CLASS)), None)
+            local = defined_by(binding.scope, binding.node)
             found.append(local if local and _keeps_its_name(local) else None)
         elif binding.role != s.WITH_TARGET and (value := value_of(binding)):
             found.append(_local_in(view, Place(value, binding.scope), hops - 1))

@@ -116,6 +116,14 @@ def header_of(function: Scope) -> ast.FunctionDef:
     return node
 
 
+def defined_by(scope: Scope, statement: ast.AST) -> Scope | None:
+    """The function or the class that a statement of this scope makes."""
+    # Type parameters have a scope in between.
+    inner = (each for child in scope.children for each in (child, *child.children))
+    made = (each for each in inner if each.type in (s.FUNCTION, s.CLASS))
+    return next((each for each in made if header_of(each) is statement), None)
+
+
 def decorators(function: Scope) -> list[ast.expr]:
     """Each without its arguments."""
     written = getattr(header_of(function), "decorator_list", [])

@@ -43,3 +43,15 @@ def functions_reading(view: View, *names: str) -> list[Unit]:
     """In the order of the text."""
     found = {u for name in names for u in view.functions_using(name) if name in u.scope.outer}
     return sorted(found, key=lambda unit: start_of(unit.header))
+
+
+def reads_of_global(view: View, name: str) -> list[Place]:
+    """All in the file."""
+    return [
+        Place(node, scope)
+        for unit in (view.module.skeleton, *functions_reading(view, name))
+        for scope in view.depend_on(unit).scopes
+        if not scope.owner(name).parent
+        for node, _ in scope.reads()
+        if node.id == name
+    ]

@@ -6,15 +6,16 @@ from typing import Any
 from scope_ls.semantics.flow import probes
 from scope_ls.semantics.queries import View
 from scope_ls.semantics.scopes import scope as s
-from scope_ls.semantics.scopes.collect.definitions import parameter_nodes
+from scope_ls.semantics.scopes.collect.definitions import annotation_nodes
 from scope_ls.semantics.scopes.definitions import (
     decorators,
+    defined_by,
     definitions,
     enclosing_statement_scope,
     header_of,
 )
 from scope_ls.semantics.scopes.occurrences import Place
-from scope_ls.semantics.scopes.readers import functions_reading
+from scope_ls.semantics.scopes.readers import reads_of_global
 from scope_ls.semantics.scopes.referents import qualified_name, resolve, spelling
 from scope_ls.semantics.scopes.scope import Scope
 from scope_ls.semantics.scopes.signatures import passed_by, positional_names
@@ -77,17 +78,13 @@ def read_by_call(view: View, node: Any, scope: Scope) -> list[AnnotationsRead]:
         return []
     targets: list[Scope] = []
     if node in getattr(around[0], "decorator_list", ()):
-        targets = _defined_by(scope, around[0]) if callee is node or name != REGISTER else []
+        decorated = defined_by(scope, around[0])
+        targets = [decorated] if decorated and (callee is node or name != REGISTER) else []
     elif getattr(node, "args", None) and not probes.fallback_around(around, node):
         targets = _meant_by(view, scope, node.args[0])
     takes_class = name != REGISTER and last_name(callee) not in ("signature", "validate_call")
     kinds = (s.FUNCTION, s.CLASS) if takes_class else (s.FUNCTION,)
     return [_reading(view, Place(node, scope), name, e) for e in targets if e.type in kinds]
-
-
-def _defined_by(scope: Scope, statement: ast.AST) -> list[Scope]:
-    inner = (each for child in scope.children for each in (child, *child.children))
-    return [each for each in inner if header_of(each) is statement]
 
 
 def _meant_by(view: View, scope: Scope, argument: ast.expr) -> list[Scope]:
@@ -105,15 +102,13 @@ def _meant_by(view: View, scope: Scope, argument: ast.expr) -> list[Scope]:
 def _passed_to(view: View, helper: Scope, parameter: str) -> list[Scope]:
     """What the file's calls give to a function of the top level, as a decorator too."""
     found, names = list[Scope](), positional_names(helper)
-    for unit in (view.module.skeleton, *functions_reading(view, helper.name)):
-        for scope in view.depend_on(unit).scopes:
-            for node, _ in scope.reads() if not scope.owner(helper.name).parent else ():
-                around: list[Any] = ancestors(unit.node, node) if node.id == helper.name else []
-                if around and getattr(around[0], "func", None) is node:
-                    given = passed_by(around[0], names, is_plain=True).get(parameter)
-                    found += resolve(view, scope, spelling(given)).scopes[-1:] if given else ()
-                elif around and node in getattr(around[0], "decorator_list", ()):
-                    found += _defined_by(scope, around[0]) if names[:1] == (parameter,) else ()
+    for node, scope in reads_of_global(view, helper.name):
+        parent: Any = next(iter(ancestors(scope.unit.node, node)), None)
+        if getattr(parent, "func", None) is node:
+            given = passed_by(parent, names, is_plain=True).get(parameter)
+            found += resolve(view, scope, spelling(given)).scopes[-1:] if given else ()
+        elif names[:1] == (parameter,) and node in getattr(parent, "decorator_list", ()):
+            found += filter(None, [defined_by(scope, parent)])
     return found
 
 
@@ -143,9 +138,7 @@ def _reading(view: View, reader: Place, name: str, target: Scope) -> Annotations
     if view.depend_on_scope(target).type == s.CLASS:
         fields = [each.annotation for each in target.node.body if type(each) is ast.AnnAssign]
         return AnnotationsRead(reader, name, target, tuple(fields))
-    header = header_of(target)
-    written = [*(each.annotation for each in parameter_nodes(header.args)), header.returns]
-    annotations = tuple(filter(None, written))
+    annotations = tuple(annotation_nodes(header_of(target)))
     # From here on, `register` lets all but the first annotation stay unresolved.
     if name == REGISTER and view.module.options.target >= LAZY_ANNOTATIONS:
         annotations = annotations[:1]

@@ -111,9 +111,9 @@ def _has_process_import(root: Scope) -> bool:
 def _to_pool(
     view: View, call: Place, pool: ast.expr, values: list[ast.expr], iterables: list[ast.expr]
 ) -> Sending | None:
-    makers = list(_makers(view, Place(pool, call.scope), _MOST_HOPS))
     if not values:
         return None
+    makers = list(_makers(view, Place(pool, call.scope), _MOST_HOPS))
     if makers and all(each and is_pool(view, each) for each in makers) and (maker := makers[0]):
         start = _start(view, maker, _maker_name(view, maker))
         return Sending(call, tuple(values), tuple(iterables), values[0], maker, start)

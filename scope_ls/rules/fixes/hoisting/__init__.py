@@ -18,6 +18,7 @@ from scope_ls.rules.fixes.top_level import (
     insert_above,
     is_unused,
     joined,
+    line_above,
     standard_name,
     statement_at,
     unused_global,
@@ -51,6 +52,7 @@ def move_out(view: View, function: Scope, grade: int = POSSIBLE) -> Fix:
     check_definition(view, function, top)
     captures, uses = captures_of(view, function), uses_of(view, function)
     outside = [use for use in uses if not use.is_recursive]
+    recursive = [use for use in uses if use.is_recursive]
     passed = [use for use in uses if captures and not use.call]
     for use in passed:
         check_partial(view, function, use)
@@ -63,8 +65,8 @@ def move_out(view: View, function: Scope, grade: int = POSSIBLE) -> Fix:
     is_shared = len(kept) > 1 or any(may_repeat(function, use) for use in kept)
     if is_shared:
         outside = [Use(Place(function.node, parent), None, True, False)]
-        uses = [use for use in uses if use.is_recursive]
-    check_copies(view, function, captures, outside, [use for use in uses if use.is_recursive])
+        uses = recursive
+    check_copies(view, function, captures, outside, recursive)
 
     users = [parent, *(use.place.scope for use in uses)]
     name, arguments = _new_name(view, function, users, is_shared), ", ".join(captures)
@@ -76,7 +78,7 @@ def move_out(view: View, function: Scope, grade: int = POSSIBLE) -> Fix:
         use: (use.call and rewritten_call(use, name, arguments)) or [Edit(use.place.span, value)]
         for use in uses
     }
-    inner = [edit for use in uses if use.is_recursive for edit in rewrites[use]]
+    inner = [edit for use in recursive for edit in rewrites[use]]
     definition = definition_text(function, name, arguments, inner)
     edits.append(insert_above(module, top, f"{_gap(view, top, edits)}{definition}\n\n\n"))
     edits += [edit for use in uses if not use.is_recursive for edit in rewrites[use]]
@@ -87,7 +89,7 @@ def move_out(view: View, function: Scope, grade: int = POSSIBLE) -> Fix:
 
 def _gap(view: View, top: ast.stmt, imports: list[Edit]) -> str:
     """The blank lines that the new definition lacks above it."""
-    line, source = insert_above(view.module, top, "").span.line, view.module.source
+    line, source = line_above(view.module, top), view.module.source
     for edit in imports:
         if edit.span.line == line:
             return "\n" * max(3 - len(edit.text) + len(edit.text.rstrip("\n")), 0)
@@ -115,8 +117,9 @@ def _removal(function: Scope, replacement: str) -> Edit:
     index = block.index(node)
     is_last = index + 1 == len(block)
     # A string that came first would be a docstring.
-    if len(block) == 1 or (not index and type(getattr(block[1], "value", 0)) is ast.Constant):
-        replacement = replacement or "pass" * (len(block) == 1 or type(block[1]) is ast.Expr)
+    match block:
+        case [_] | [_, ast.Expr(ast.Constant()), *_] if not index:
+            replacement = replacement or "pass"
     if replacement:
         return Edit(span, margin_of(unit, node) + replacement)
     source, first, last = unit.source, span.line, span.end_line

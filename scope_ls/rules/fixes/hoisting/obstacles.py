@@ -5,7 +5,7 @@ import re
 
 from scope_ls.semantics.queries import View
 from scope_ls.semantics.scopes import scope as s
-from scope_ls.semantics.scopes.collect.definitions import parameter_nodes
+from scope_ls.semantics.scopes.collect.definitions import annotation_nodes
 from scope_ls.semantics.scopes.definitions import enclosing_statement_scope, own_bindings
 from scope_ls.semantics.scopes.reflection import reflection_in
 from scope_ls.semantics.scopes.scope import Scope
@@ -91,8 +91,7 @@ def _is_bound_above(view: View, name: str, top: ast.stmt) -> bool:
 def _check_annotations(view: View, function: Scope, parent: Scope, top: ast.stmt) -> None:
     dialect, node = function.unit.dialect, function.node
     is_eager = dialect.target < LAZY_ANNOTATIONS and not dialect.future_annotations
-    written = [each.annotation for each in parameter_nodes(node.args)]
-    for annotation in filter(None, (*written, getattr(node, "returns", None))):
+    for annotation in annotation_nodes(node) if function.type == s.FUNCTION else ():
         for name in (each.id for each in ast.walk(annotation) if type(each) is ast.Name):
             if parent.owner(name).parent or (is_eager and not _is_bound_above(view, name, top)):
                 raise CannotMove(f"an annotation needs '{name}', which would not be there yet")

@@ -5,7 +5,15 @@ import re
 
 from scope_ls.rules.fixes.hoisting.obstacles import CannotMove
 from scope_ls.rules.fixes.hoisting.uses import Use
-from scope_ls.rules.fixes.statements import block_of, indent_step, margin_of, remove_statement
+from scope_ls.rules.fixes.statements import (
+    block_of,
+    end_of_previous,
+    end_with_comments,
+    indent_step,
+    margin_of,
+    remove_statement,
+    start_with_comments,
+)
 from scope_ls.semantics.scopes import scope as s
 from scope_ls.semantics.scopes.occurrences import Occurrence
 from scope_ls.semantics.scopes.scope import Scope
@@ -23,12 +31,8 @@ def lines_of(function: Scope) -> Span:
     unit, node = function.unit, function.node
     source, margin, block = unit.source, margin_of(unit, node), block_of(unit, node)
     first, _, last, _ = unit.span(node)
-    index = block.index(node)
-    floor = unit.span(block[index - 1]).end_line if index else 0
-    while first - 1 > floor and source.line(first - 1).startswith(f"{margin}#"):
-        first -= 1
-    while re.match(rf"{margin}[ \t]+#", source.line(last + 1)):
-        last += 1
+    first = start_with_comments(source, first, margin, end_of_previous(unit, block, node))
+    last = end_with_comments(source, last, margin)
     return Span(first, 0, last, len(source.line(last)))
 
 

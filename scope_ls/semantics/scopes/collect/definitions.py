@@ -41,6 +41,14 @@ def parameter_nodes(arguments: ast.arguments) -> list[ast.arg]:
     return nodes
 
 
+def annotation_nodes(function: FunctionNode) -> list[ast.expr]:
+    """Those of the parameters, and then that of the result."""
+    nodes = [each.annotation for each in parameter_nodes(function.args) if each.annotation]
+    if function.returns:
+        nodes.append(function.returns)
+    return nodes
+
+
 def _parameters(walker: Walker, arguments: ast.arguments) -> None:
     nodes = parameter_nodes(arguments)
     for node in nodes:
@@ -83,10 +91,7 @@ def _function(walker: Walker, node: FunctionNode) -> None:
         if getattr(node, "type_params", None)
         else None
     )
-    annotated = [each.annotation for each in parameter_nodes(arguments) if each.annotation]
-    if node.returns:
-        annotated.append(node.returns)
-    if annotated:
+    if annotated := annotation_nodes(node):
         annotations(walker, node, annotated, runs=True)
         if node.args.vararg and type(star := node.args.vararg.annotation) is ast.Starred:
             walker.set_aside_if_older(versions.STAR_IN_SUBSCRIPT, "a starred annotation", star)
